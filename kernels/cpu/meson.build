@@ -1,0 +1,65 @@
+cpu_sources = files('backend.cpp', 'memory.cpp', 'scratch.cpp', 'system.cpp', 'thread_pool.cpp')
+cpu_variants = []
+cpu_args = []
+
+variant_sources = files(
+  'variant/conv.cpp',
+  'variant/copy.cpp',
+  'variant/elementwise.cpp',
+  'variant/entry.cpp',
+  'variant/index.cpp',
+  'variant/logic.cpp',
+  'variant/matrix.cpp',
+  'variant/norm.cpp',
+  'variant/pool.cpp',
+  'variant/product.cpp',
+  'variant/random.cpp',
+  'variant/reduce.cpp',
+  'variant/softmax.cpp',
+  'variant/source.cpp',
+  'variant/tiles.cpp',
+  'variant/update.cpp',
+  'variant/view.cpp',
+)
+
+variants = {'baseline': []}
+if host_machine.cpu_family() == 'x86_64' and get_option('isa_variants')
+  cpu_args += '-DGC_X86_VARIANTS'
+  variants += {
+    'avx2': ['-mavx2', '-mfma'],
+    'avx512': ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl', '-mfma'],
+  }
+endif
+
+variant_args = ['-fwrapv', '-fno-math-errno', '-DEIGEN_FAST_MATH=0', '-DEIGEN_NO_IO'] + cpp.get_supported_arguments(
+  '-fno-gnu-unique',
+  '-fvect-cost-model=dynamic',
+  # g++ 12 warns about its own AVX-512 intrinsics, and about vector types as template arguments.
+  '-Wno-maybe-uninitialized',
+  '-Wno-uninitialized',
+  '-Wno-ignored-attributes',
+)
+
+foreach name, flags : variants
+  entry = 'gradcast_kernels_' + name
+  variant = static_library(
+    entry,
+    variant_sources,
+    cpp_args: variant_args + flags + ['-DGC_VARIANT_ENTRY=' + entry, '-DGC_IS_BASELINE=@0@'.format(flags == [] ? 1 : 0)],
+    include_directories: [kernels_includes, cpu_includes],
+    dependencies: eigen,
+    override_options: ['b_lto=false'],
+  )
+  # The linker keeps one copy of each inline function, and might pick an AVX-512 one for everybody. So each variant
+  # becomes a single object in which only its entry point is visible.
+  joined = custom_target(
+    input: variant,
+    output: name + '_joined.o',
+    command: [find_program('ld'), '-r', '--force-group-allocation', '--whole-archive', '@INPUT@', '-o', '@OUTPUT@'],
+  )
+  cpu_variants += custom_target(
+    input: joined,
+    output: name + '.o',
+    command: [find_program('objcopy'), '--keep-global-symbol=' + entry, '@INPUT@', '@OUTPUT@'],
+  )
+endforeach

@@ -1,0 +1,67 @@
+#include "scratch.h"
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include "memory.h"
+
+namespace gradcast::detail::cpu {
+namespace {
+
+constexpr size_t most_kept = reuse_memory ? size_t{32} << 20 : 0;
+
+// Trivially destructible, so that ops still work in destructors that run after the thread's own.
+struct Stack {
+  char* data;
+  size_t capacity, used, wanted;
+  bool closed;
+
+  void resize(size_t bytes) {
+    if (data != nullptr) pool_release(std::exchange(data, nullptr), std::exchange(capacity, 0));
+    if (bytes > 0) data = static_cast<char*>(pool_allocate(bytes));
+    capacity = bytes;
+  }
+};
+thread_local Stack stack{};
+
+struct StackCloser {
+  ~StackCloser() {
+    stack.resize(0);
+    stack.closed = true;
+  }
+};
+
+}  // namespace
+
+/// The header of a block that did not fit on the stack.
+struct Scratch::Overflow {
+  Overflow* next;
+  size_t bytes;
+};
+
+Scratch::Scratch() : mark_(stack.used) {
+  if (mark_ == 0 && stack.wanted > stack.capacity && !stack.closed) {
+    thread_local const StackCloser closer;
+    stack.resize(stack.wanted);
+  }
+}
+
+Scratch::~Scratch() {
+  stack.used = mark_;
+  while (overflow_ != nullptr) {
+    Overflow* block = std::exchange(overflow_, overflow_->next);
+    pool_release(block, block->bytes);
+  }
+}
+
+void* Scratch::take_bytes(size_t bytes) {
+  const size_t start = stack.used;
+  stack.used += (bytes / alignment + 1) * alignment;
+  if (stack.used <= stack.capacity) return stack.data + start;
+  stack.wanted = std::max(stack.wanted, std::min(stack.used, most_kept));
+  overflow_ = new (pool_allocate(alignment + bytes)) Overflow{overflow_, alignment + bytes};
+  return reinterpret_cast<char*>(overflow_) + alignment;
+}
+
+}  // namespace gradcast::detail::cpu

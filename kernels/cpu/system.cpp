@@ -1,0 +1,89 @@
+#include "system.h"
+
+#include <pthread.h>
+#ifdef __linux__
+#include <sched.h>
+#endif
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+#include <thread>
+
+namespace gradcast::detail::cpu {
+namespace {
+
+std::string file_text(const std::string& path) {
+  std::ostringstream text;
+  text << std::ifstream(path).rdbuf();
+  return text.str();
+}
+
+// `limit` is "quota period"; the quota is "max" or -1 where there is none.
+int cores_of_limit(const std::string& limit) {
+  int64_t quota = 0;
+  int64_t period = 0;
+  std::istringstream(limit) >> quota >> period;
+  return quota > 0 && period > 0 ? static_cast<int>(std::clamp<int64_t>(quota / period, 1, 1 << 20)) : 0;
+}
+
+int tighter(int a, int b) { return a == 0 || b == 0 ? a + b : std::min(a, b); }
+
+}  // namespace
+
+int quota_cores(const std::string& root, const std::string& membership) {
+  int cores = 0;
+  std::istringstream lines(membership);
+  for (std::string id, controllers, path;
+       std::getline(lines, id, ':') && std::getline(lines, controllers, ':') && std::getline(lines, path);) {
+    const bool unified = controllers.empty();
+    if (!unified && ("," + controllers + ",").find(",cpu,") == std::string::npos) continue;
+    const std::string mount = unified ? root : root + "/cpu";
+    // A parent's quota binds too, and in a container only the root of the path is visible.
+    for (size_t end = path.size(); end != std::string::npos;
+         end = end == 0 ? std::string::npos : path.rfind('/', end - 1)) {
+      const std::string group = mount + path.substr(0, end);
+      const std::string limit = unified
+                                    ? file_text(group + "/cpu.max")
+                                    : file_text(group + "/cpu.cfs_quota_us") + file_text(group + "/cpu.cfs_period_us");
+      cores = tighter(cores, cores_of_limit(limit));
+    }
+  }
+  return cores;
+}
+
+int usable_cores() {
+  int cores = static_cast<int>(std::thread::hardware_concurrency());
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0) cores = CPU_COUNT(&allowed);
+  cores = tighter(cores, quota_cores("/sys/fs/cgroup", file_text("/proc/self/cgroup")));
+#endif
+  return std::max(cores, 1);
+}
+
+void on_fork(void (*prepare)(), void (*parent)(), void (*child)()) { pthread_atfork(prepare, parent, child); }
+
+#ifdef __x86_64__
+constexpr uint32_t exception_flags = 0x3F;
+constexpr uint32_t denormals_are_zero = 0x8040;
+
+void spin_pause() { _mm_pause(); }
+uint32_t float_mode() { return _mm_getcsr() & ~exception_flags; }
+void set_float_mode(uint32_t mode) {
+  if (mode != float_mode()) _mm_setcsr(mode | (_mm_getcsr() & exception_flags));
+}
+#else
+constexpr uint32_t denormals_are_zero = 0;
+
+void spin_pause() {}
+uint32_t float_mode() { return 0; }
+void set_float_mode(uint32_t /*mode*/) {}
+#endif
+
+FlushDenormals::FlushDenormals() : saved_(float_mode()) { set_float_mode(saved_ | denormals_are_zero); }
+
+}  // namespace gradcast::detail::cpu

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+// What the CPU backend asks of the operating system and the processor.
+namespace gradcast::detail::cpu {
+
+/// The cores that affinity and the CPU quota leave this process.
+int usable_cores();
+
+/// The whole cores that the control groups under `root` allow the process described by `membership` (the text of
+/// /proc/self/cgroup), or 0 without a quota.
+int quota_cores(const std::string& root, const std::string& membership);
+
+/// Has `prepare` run before each fork, and `parent` and `child` after it. Any may be null.
+void on_fork(void (*prepare)(), void (*parent)(), void (*child)());
+
+/// Tells the core that this thread is spinning.
+void spin_pause();
+
+/// The calling thread's rounding and denormal settings.
+uint32_t float_mode();
+void set_float_mode(uint32_t mode);
+
+/// Treats denormals as zero while it lives, on processors where they are slow.
+class FlushDenormals {
+ public:
+  FlushDenormals();
+  ~FlushDenormals() { set_float_mode(saved_); }
+  FlushDenormals(const FlushDenormals&) = delete;
+  FlushDenormals& operator=(const FlushDenormals&) = delete;
+
+ private:
+  uint32_t saved_;
+};
+
+}  // namespace gradcast::detail::cpu

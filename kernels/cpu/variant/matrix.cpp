@@ -1,0 +1,132 @@
+#include "copy.h"
+#include "product.h"
+#include "strided_walk.h"
+#include "thread_pool.h"
+
+namespace gradcast::detail::cpu {
+namespace {
+
+// Bounds a packed panel to a share of the second-level cache.
+constexpr int64_t most_depth = 1024;
+// With fewer rows than this, packing the right factor costs more than it saves.
+constexpr int64_t least_rows_to_pack = 48;
+
+template <class T>
+struct Matrix {
+  const T* data;
+  int64_t row_step, column_step;
+};
+
+/// One panel of columns of a product, for the rows that `a_rows` lists.
+template <class T>
+void multiply_panel(Product<T> product, Matrix<T> b, int64_t depth, int64_t columns) {
+  Scratch scratch;
+  const bool borrow = b.column_step == 1 && Panels<T>::can_borrow(columns) &&
+                      (std::ssize(product.a_rows) < least_rows_to_pack || b.row_step == columns);
+  const int64_t block = divide_up(depth, divide_up(depth, most_depth));
+  if (!borrow) product.b = Panels<T>::take(block, columns, scratch);
+  const T* a = product.a;
+  for (int64_t first = 0; first < depth; first += block) {
+    product.a = a + first * product.a_step;
+    product.run = std::min(block, depth - first);
+    if (borrow) {
+      product.b = Panels<T>::borrow(b.data + first * b.row_step, columns, b.row_step);
+    } else {
+      product.b.pack(b.data + first * b.row_step, product.run, b.row_step, b.column_step);
+    }
+    product.compute();
+    product.bias = nullptr;
+    product.accumulate = true;
+  }
+}
+
+/// `c = a b + bias` over the leading axes, to which `a` and `b` broadcast.
+template <class T>
+void multiply(const View& a, const View& b, const T* bias, const View& c) {
+  const int batch_rank = c.rank() - 2;
+  const int64_t rows = c.sizes[batch_rank], columns = c.sizes.back(), depth = a.sizes.back();
+  if (depth == 0) {
+    for (int64_t i = 0; i < c.count(); ++i) c.as<T>()[i] = bias == nullptr ? T(0) : bias[i % columns];
+    return;
+  }
+  const Sizes a_strides = broadcast_strides(a, c.sizes), b_strides = broadcast_strides(b, c.sizes);
+  const StridedWalk<3> batch(c.sizes, axes_without(batch_rank), {a_strides, b_strides, c.strides});
+  const int64_t panels = divide_up(columns, panel_width<T>), units = batch.count() * panels;
+  const int parts =
+      parts_for(units * rows, depth * std::min(round_up(columns, width<T>), panel_width<T>) / products_per_cost + 1);
+  // Threads that split the rows each pack the same panels, so they do that only when panels do not share out evenly.
+  const bool even =
+      units >= 6 * parts || (units % parts == 0 && (columns % panel_width<T> == 0 || batch.count() % parts == 0));
+  const bool by_rows = rows >= parts && (!even || (batch.count() == 1 && rows >= 4 * columns));
+
+  run_parts(parts, by_rows ? rows : units, [&](int, int64_t begin, int64_t end) {
+    const int64_t first_row = by_rows ? begin : 0, row_count = by_rows ? end - begin : rows;
+    Scratch scratch;
+    Product<T> product{};
+    product.a_rows = even_offsets(row_count, a_strides[batch_rank], scratch);
+    product.c_rows = even_offsets(row_count, columns, scratch).data();
+    product.segments = single_segment;
+    product.a_step = a_strides.back();
+    for (int64_t unit = by_rows ? 0 : begin; unit < (by_rows ? units : end); ++unit) {
+      const int64_t column = unit % panels * panel_width<T>;
+      batch.each(unit / panels, unit / panels + 1, [&](const auto& at) {
+        product.a = a.as<T>() + at[0] + first_row * a_strides[batch_rank];
+        product.c = c.as<T>() + at[2] + first_row * columns + column;
+        product.bias = bias == nullptr ? nullptr : bias + column;
+        const Matrix<T> right{b.as<T>() + at[1] + column * b_strides.back(), b_strides[batch_rank], b_strides.back()};
+        multiply_panel(product, right, depth, std::min(panel_width<T>, columns - column));
+      });
+    }
+  });
+}
+
+/// `view` with its leading axes merged into the rows, copied if it must be.
+View as_matrix(const View& view, int64_t rows, Scratch& scratch) {
+  const Sizes sizes{rows, view.sizes.back()};
+  if (const std::optional<Sizes> strides = reshaped_strides(view, sizes))
+    return {view.data, view.dtype, sizes, *strides};
+  return {const_cast<void*>(arrange(view, row_major_strides(view.sizes), scratch)), view.dtype, sizes, {sizes[1], 1}};
+}
+
+template <class T>
+void multiply_rows(const View& x, const View& matrix, const T* bias, const View& y, Scratch& scratch) {
+  const int64_t rows = y.count() / y.sizes.back();
+  const View left = as_matrix(x, rows, scratch);
+  multiply(left, matrix, bias, as_matrix(y, rows, scratch));
+}
+
+template <class T>
+void matmul(const KernelCall& call) {
+  Scratch scratch;
+  if (call.in[1].rank() == 2) return multiply_rows<T>(call.in[0], call.in[1], nullptr, call.out[0], scratch);
+  multiply<T>(call.in[0], call.in[1], nullptr, call.out[0]);
+}
+
+template <class T>
+void linear(const KernelCall& call) {
+  Scratch scratch;
+  const View& weight = call.in[1];
+  const View transposed{
+      weight.data, weight.dtype, {weight.sizes[1], weight.sizes[0]}, {weight.strides[1], weight.strides[0]}};
+  const T* bias = call.in.size() > 2 ? row_major<T>(call.in[2], scratch) : nullptr;
+  multiply_rows(call.in[0], transposed, bias, call.out[0], scratch);
+}
+
+struct ProductTypes {
+  template <class T>
+  static constexpr bool has = std::is_floating_point_v<T> || std::is_same_v<T, int64_t>;
+};
+
+}  // namespace
+
+Kernel find_kernel(MatrixOp op, DType dtype) {
+  return kernel_for<ProductTypes>(dtype, [&]<class T>(Type<T>) -> Kernel {
+    switch (op) {
+      case MatrixOp::MatMul: return {matmul<T>};
+      case MatrixOp::Linear: return {linear<T>};
+    }
+    unknown_op();
+  });
+}
+
+}  // namespace gradcast::detail::cpu

@@ -1,0 +1,121 @@
+#include "column_sums.h"
+#include "copy.h"
+
+namespace gradcast::detail::cpu {
+namespace {
+
+/// A channels-last batch as a matrix with one column per channel.
+struct Pixels {
+  explicit Pixels(const View& x) : channels(x.sizes[1]), rows(x.count() / channels) {}
+
+  /// Sets each register of `y` to `value(offset, channel, count)`.
+  template <class T, class Value>
+  void map(T* y, const Value& value) const {
+    parallel_for(rows, 2 * channels, [&](int64_t begin, int64_t end) {
+      const Value local = value;  // A copy that stores cannot alias, so its pointers stay in registers.
+      const int64_t length = channels;
+      for (int64_t row = begin * length; row < end * length; row += length) {
+        for_each_vector<T>(length,
+                           [&, y](int64_t c, auto count) { store(y + row + c, local(row + c, c, count), count); });
+      }
+    });
+  }
+
+  int64_t channels, rows;
+};
+
+template <class T>
+double inverse_deviation(const KernelCall& call, T variance) {
+  return 1 / std::sqrt(variance + call.get<Epsilon>().value);
+}
+
+// Inputs 1 and 2 are the weight and the bias.
+template <class T>
+void normalize(const KernelCall& call, const T* x, const T* mean, const T* variance, Scratch& scratch) {
+  const Pixels pixels(call.in[0]);
+  const T* weight = row_major<T>(call.in[1], scratch);
+  const T* bias = row_major<T>(call.in[2], scratch);
+  T* scale = scratch.take<T>(pixels.channels);
+  for (int64_t c = 0; c < pixels.channels; ++c)
+    scale[c] = static_cast<T>(weight[c] * inverse_deviation(call, variance[c]));
+  pixels.map(call.out[0].as<T>(), [=](int64_t at, int64_t c, auto count) {
+    return multiply_add(load(x + at, count) - load(mean + c, count), load(scale + c, count), load(bias + c, count));
+  });
+}
+
+template <class T>
+void batch_norm(const KernelCall& call) {
+  Scratch scratch;
+  const T* x = channels_last<T>(call.in[0], scratch);
+  const T* mean = row_major<T>(call.in[3], scratch);
+  const T* variance = row_major<T>(call.in[4], scratch);
+  normalize(call, x, mean, variance, scratch);
+}
+
+template <class T>
+void batch_norm_training(const KernelCall& call) {
+  Scratch scratch;
+  const Pixels pixels(call.in[0]);
+  const auto rows = static_cast<double>(pixels.rows);
+  const T* x = channels_last<T>(call.in[0], scratch);
+  T* mean = call.out[1].as<T>();
+  T* variance = call.out[2].as<T>();
+  // Two passes: the mean of squares minus the squared mean would cancel when the mean is large.
+  const double* sums = column_sums(x, pixels.rows, pixels.channels, scratch);
+  for (int64_t c = 0; c < pixels.channels; ++c) mean[c] = static_cast<T>(sums[c] / rows);
+  const double* squares =
+      column_sums<T, 1>(pixels.rows, pixels.channels, scratch, [=](int64_t at, int64_t c, auto count) {
+        const Vec<T> centred = load(x + at, count) - load(mean + c, count);
+        return std::array<Vec<T>, 1>{centred * centred};
+      });
+  for (int64_t c = 0; c < pixels.channels; ++c) variance[c] = static_cast<T>(squares[c] / rows);
+  normalize(call, x, mean, variance, scratch);
+}
+
+template <class T>
+void batch_norm_grad(const KernelCall& call) {
+  Scratch scratch;
+  const Pixels pixels(call.in[0]);
+  const int64_t channels = pixels.channels;
+  const T* grad = channels_last<T>(call.in[0], scratch);
+  const T* x = channels_last<T>(call.in[1], scratch);
+  const T* weight = row_major<T>(call.in[2], scratch);
+  const T* mean = row_major<T>(call.in[3], scratch);
+  const T* variance = row_major<T>(call.in[4], scratch);
+  const double* sums = column_sums<T, 2>(pixels.rows, channels, scratch, [=](int64_t at, int64_t c, auto count) {
+    const Vec<T> g = load(grad + at, count);
+    return std::array<Vec<T>, 2>{g, g * (load(x + at, count) - load(mean + c, count))};
+  });
+
+  T* scale = scratch.take<T>(3 * channels);
+  T* mean_grad = scale + channels;
+  T* slope = mean_grad + channels;
+  for (int64_t c = 0; c < channels; ++c) {
+    const double inverse = inverse_deviation(call, variance[c]), weight_grad = sums[channels + c] * inverse;
+    call.out[1].as<T>()[c] = static_cast<T>(weight_grad);
+    call.out[2].as<T>()[c] = static_cast<T>(sums[c]);
+    scale[c] = static_cast<T>(weight[c] * inverse);
+    mean_grad[c] = static_cast<T>(sums[c] / static_cast<double>(pixels.rows));
+    slope[c] = static_cast<T>(weight_grad * inverse / static_cast<double>(pixels.rows));
+  }
+  pixels.map(call.out[0].as<T>(), [=](int64_t at, int64_t c, auto count) {
+    const Vec<T> centred = load(x + at, count) - load(mean + c, count);
+    return (load(grad + at, count) - load(mean_grad + c, count) - centred * load(slope + c, count)) *
+           load(scale + c, count);
+  });
+}
+
+}  // namespace
+
+Kernel find_kernel(NormOp op, DType dtype) {
+  return kernel_for<Floats>(dtype, [&]<class T>(Type<T>) -> Kernel {
+    switch (op) {
+      case NormOp::BatchNorm: return {batch_norm<T>, Layout::ChannelsLast};
+      case NormOp::BatchNormTraining: return {batch_norm_training<T>, Layout::ChannelsLast};
+      case NormOp::BatchNormGrad: return {batch_norm_grad<T>, Layout::ChannelsLast};
+    }
+    unknown_op();
+  });
+}
+
+}  // namespace gradcast::detail::cpu

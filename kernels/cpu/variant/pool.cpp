@@ -1,0 +1,179 @@
+#include <limits>
+
+#include "copy.h"
+#include "geometry.h"
+#include "simd.h"
+#include "thread_pool.h"
+
+// Pools on channels-last images, a register of channels at a time.
+namespace gradcast::detail::cpu {
+namespace {
+
+/// Calls `body(image, result, taps)` for each window of images `begin` to `end`: the offset of the image, the offset of
+/// the window's result, and the offsets within the image of the window's cells that are not padding.
+template <class Body>
+void for_each_window(const Geometry& g, int64_t begin, int64_t end, const Body& body) {
+  Scratch scratch;
+  const int64_t channels = g.in_channels;
+  auto* whole = scratch.take<int64_t>(volume(g.kernel));
+  auto* clipped = scratch.take<int64_t>(volume(g.kernel));
+  const auto cell = [&](const Triple& corner, const Triple& tap) {
+    return Triple{corner[0] + tap[0] * g.dilation[0], corner[1] + tap[1] * g.dilation[1],
+                  corner[2] + tap[2] * g.dilation[2]};
+  };
+  const auto inside = [&](const Triple& i) {
+    return i[0] >= 0 && i[0] < g.in[0] && i[1] >= 0 && i[1] < g.in[1] && i[2] >= 0 && i[2] < g.in[2];
+  };
+  for_each_cell(g.kernel,
+                [&](const Triple& tap) { whole[position(tap, g.kernel)] = position(cell({}, tap), g.in) * channels; });
+  const Triple last_tap{g.kernel[0] - 1, g.kernel[1] - 1, g.kernel[2] - 1};
+  int64_t result = begin * volume(g.out) * channels;
+  for (int64_t n = begin; n < end; ++n) {
+    for_each_cell(g.out, [&](const Triple& o) {
+      const Triple corner{o[0] * g.stride[0] - g.pad_begin[0], o[1] * g.stride[1] - g.pad_begin[1],
+                          o[2] * g.stride[2] - g.pad_begin[2]};
+      std::span<const int64_t> taps(whole, volume(g.kernel));
+      if (!inside(corner) || !inside(cell(corner, last_tap))) {
+        int64_t* next = clipped;
+        for_each_cell(g.kernel, [&](const Triple& tap) {
+          if (inside(cell(corner, tap))) *next++ = whole[position(tap, g.kernel)];
+        });
+        taps = {clipped, next};
+      }
+      body((n * volume(g.in) + position(corner, g.in)) * channels, result, taps);
+      result += channels;
+    });
+  }
+}
+
+template <class Body>
+void in_parallel(const Geometry& g, const Body& body) {
+  parallel_for(g.batch, volume(g.out) * volume(g.kernel) * (g.in_channels + 8), body);
+}
+
+// Clearing one image at a time leaves it in cache for the additions that follow.
+template <class T, class Body>
+void spread_over_windows(const Geometry& g, T* images, const Body& body) {
+  const int64_t image_size = volume(g.in) * g.in_channels;
+  in_parallel(g, [&](int64_t begin, int64_t end) {
+    for (int64_t n = begin; n < end; ++n) {
+      std::fill_n(images + n * image_size, image_size, T(0));
+      for_each_window(g, n, n + 1, body);
+    }
+  });
+}
+
+template <class Body>
+void gather_from_windows(const Geometry& g, const Body& body) {
+  in_parallel(g, [&](int64_t begin, int64_t end) { for_each_window(g, begin, end, body); });
+}
+
+template <class T>
+void max_pool(const KernelCall& call) {
+  Scratch scratch;
+  const Geometry g(call.get<Window>(), call.in[0], call.out[0]);
+  const T* x = channels_last<T>(call.in[0], scratch);
+  T* y = call.out[0].as<T>();
+  gather_from_windows(g, [=, channels = g.in_channels](int64_t corner, int64_t result, auto taps) {
+    for_each_vector<T>(channels, [&](int64_t c, auto count) {
+      Vec<T> top(-std::numeric_limits<T>::infinity());
+      for (int64_t tap : taps) top = maximum(top, load(x + (corner + tap + c), count));
+      store(y + result + c, top, count);
+    });
+  });
+}
+
+template <class T>
+void max_pool_indices(const KernelCall& call) {
+  Scratch scratch;
+  const Geometry g(call.get<Window>(), call.in[0], call.out[0]);
+  const T* x = channels_last<T>(call.in[0], scratch);
+  gather_from_windows(g, [&](int64_t corner, int64_t result, auto taps) {
+    for (int64_t c = 0; c < g.in_channels; ++c) {
+      int64_t best = taps.empty() ? 0 : corner + taps[0];
+      for (int64_t tap : taps) {
+        const T value = x[corner + tap + c];
+        if (value > x[best + c] || (is_nan(value) && !is_nan(x[best + c]))) best = corner + tap;
+      }
+      call.out[0].as<int64_t>()[result + c] = best / g.in_channels % volume(g.in);
+    }
+  });
+}
+
+// Finding each maximum again costs less than storing its index in the forward pass.
+template <class T>
+void max_pool_grad(const KernelCall& call) {
+  using V = Vec<T>;
+  Scratch scratch;
+  const Geometry g(call.get<Window>(), call.out[0], call.in[0]);
+  const T* grad = channels_last<T>(call.in[0], scratch);
+  const T* x = channels_last<T>(call.in[1], scratch);
+  const T* y = channels_last<T>(call.in[2], scratch);
+  T* dx = call.out[0].as<T>();
+  spread_over_windows(g, dx, [=, channels = g.in_channels](int64_t corner, int64_t result, auto taps) {
+    for_each_vector<T>(channels, [&](int64_t c, auto count) {
+      const V top = load(y + result + c, count);
+      V unspent = load(grad + result + c, count);
+      for (int64_t tap : taps) {
+        const int64_t at = corner + tap + c;
+        const V value = load(x + at, count);
+        const auto hit = value == top || is_nan(value);
+        store(dx + at, load(dx + at, count) + select(hit, unspent, V(0)), count);
+        unspent = select(hit, V(0), unspent);
+      }
+    });
+  });
+}
+
+template <class T>
+Vec<T> divisor(bool count_padding, const Geometry& g, std::span<const int64_t> taps) {
+  return Vec<T>(static_cast<T>(count_padding ? volume(g.kernel) : std::ssize(taps)));
+}
+
+template <class T>
+void avg_pool(const KernelCall& call) {
+  Scratch scratch;
+  const Geometry g(call.get<Window>(), call.in[0], call.out[0]);
+  const bool count_padding = call.get<Window>().count_padding;
+  const T* x = channels_last<T>(call.in[0], scratch);
+  T* y = call.out[0].as<T>();
+  gather_from_windows(g, [&](int64_t corner, int64_t result, auto taps) {
+    for_each_vector<T>(g.in_channels, [&](int64_t c, auto count) {
+      Vec<T> sum(0);
+      for (int64_t tap : taps) sum = sum + load(x + (corner + tap + c), count);
+      store(y + result + c, sum / divisor<T>(count_padding, g, taps), count);
+    });
+  });
+}
+
+template <class T>
+void avg_pool_grad(const KernelCall& call) {
+  Scratch scratch;
+  const Geometry g(call.get<Window>(), call.out[0], call.in[0]);
+  const bool count_padding = call.get<Window>().count_padding;
+  const T* grad = channels_last<T>(call.in[0], scratch);
+  T* dx = call.out[0].as<T>();
+  spread_over_windows(g, dx, [&](int64_t corner, int64_t result, auto taps) {
+    for_each_vector<T>(g.in_channels, [&](int64_t c, auto count) {
+      const Vec<T> share = load(grad + result + c, count) / divisor<T>(count_padding, g, taps);
+      for (int64_t tap : taps) store(dx + (corner + tap + c), load(dx + (corner + tap + c), count) + share, count);
+    });
+  });
+}
+
+}  // namespace
+
+Kernel find_kernel(PoolOp op, DType dtype) {
+  return kernel_for<Floats>(dtype, [&]<class T>(Type<T>) -> Kernel {
+    switch (op) {
+      case PoolOp::MaxPool: return {max_pool<T>, Layout::ChannelsLast};
+      case PoolOp::MaxPoolIndices: return {max_pool_indices<T>, Layout::ChannelsLast};
+      case PoolOp::MaxPoolGrad: return {max_pool_grad<T>, Layout::ChannelsLast};
+      case PoolOp::AvgPool: return {avg_pool<T>, Layout::ChannelsLast};
+      case PoolOp::AvgPoolGrad: return {avg_pool_grad<T>, Layout::ChannelsLast};
+    }
+    unknown_op();
+  });
+}
+
+}  // namespace gradcast::detail::cpu

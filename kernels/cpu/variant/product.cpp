@@ -1,0 +1,124 @@
+#include "product.h"
+
+#include "copy.h"
+
+namespace gradcast::detail::cpu {
+namespace {
+
+// As many rows as leave registers for one row of b and a broadcast; beyond 8, the row pointers would spill.
+constexpr int rows_for(int vectors) {
+  if (vectors == 1) return 8;
+  if (panel_vectors == 4) return vectors == 4 ? 6 : 8;
+  return GC_IS_BASELINE ? 4 : 6;
+}
+
+template <class T, int Rows, int Vectors>
+[[gnu::noinline, gnu::flatten]] void compute_tile(const Product<T>& product, int64_t row, int64_t column,
+                                                  int last_lanes) {
+  using V = Vec<T>;
+  V sums[Rows][Vectors];
+  const T* a[Rows];
+#pragma GCC unroll 8
+  for (int r = 0; r < Rows; ++r) {
+    a[r] = product.a + product.a_rows[row + r];
+#pragma GCC unroll 4
+    for (int v = 0; v < Vectors; ++v) sums[r][v] = V(0);
+  }
+
+  const T* b = product.b.data + column / panel_width<T> * product.b.panel_step;
+  const int64_t a_step = product.a_step, b_step = product.b.row_step, run = product.run;
+  for (int64_t at : product.segments) {
+    for (int64_t left = run; left > 0; --left, at += a_step, b += b_step) {
+      V right[Vectors];
+#pragma GCC unroll 4
+      for (int v = 0; v < Vectors; ++v) right[v] = load(b + v * width<T>, Whole{});
+#pragma GCC unroll 8
+      for (int r = 0; r < Rows; ++r) {
+        const V factor(a[r][at]);
+#pragma GCC unroll 4
+        for (int v = 0; v < Vectors; ++v) sums[r][v] = multiply_add(factor, right[v], sums[r][v]);
+      }
+    }
+  }
+
+  const T* bias = product.bias;
+  const bool accumulate = product.accumulate;
+  const auto finish = [&](T* c, int64_t j, V sum, auto count) {
+    if (bias != nullptr) sum = sum + load(bias + j, count);
+    if (accumulate) sum = sum + load(c + j, count);
+    store(c + j, sum, count);
+  };
+#pragma GCC unroll 8
+  for (int r = 0; r < Rows; ++r) {
+    T* c = product.c + product.c_rows[row + r];
+#pragma GCC unroll 4
+    for (int v = 0; v < Vectors; ++v) {
+      if (v + 1 < Vectors || last_lanes == width<T>) {
+        finish(c, column + v * width<T>, sums[r][v], Whole{});
+      } else {
+        finish(c, column + v * width<T>, sums[r][v], last_lanes);
+      }
+    }
+  }
+}
+
+template <class T, int Vectors = panel_vectors>
+void compute_panel(const Product<T>& product, int64_t column, int64_t columns) {
+  const auto last_lanes = static_cast<int>(columns - (Vectors - 1) * width<T>);
+  if constexpr (Vectors > 1) {
+    if (last_lanes <= 0) return compute_panel<T, Vectors - 1>(product, column, columns);
+  }
+  constexpr int most = rows_for(Vectors);
+  const auto rows = static_cast<int64_t>(product.a_rows.size());
+  int64_t row = 0;
+  for (; row + most <= rows; row += most) compute_tile<T, most, Vectors>(product, row, column, last_lanes);
+  for (; row + 4 <= rows; row += 4) compute_tile<T, 4, Vectors>(product, row, column, last_lanes);
+  for (; row + 2 <= rows; row += 2) compute_tile<T, 2, Vectors>(product, row, column, last_lanes);
+  if (row < rows) compute_tile<T, 1, Vectors>(product, row, column, last_lanes);
+}
+
+}  // namespace
+
+template <class T>
+void Product<T>::compute() const {
+  for (int64_t column = 0; column < b.columns; column += panel_width<T>) {
+    compute_panel(*this, column, std::min(panel_width<T>, b.columns - column));
+  }
+}
+
+template <class T>
+void Panels<T>::pack(const T* from, int64_t rows, int64_t from_row_step, int64_t from_column_step) const {
+  for (int64_t column = 0; column < columns; column += panel_width<T>) {
+    const int64_t count = std::min(panel_width<T>, columns - column);
+    T* panel = data + column / panel_width<T> * panel_step;
+    const T* source = from + column * from_column_step;
+    // Leftovers in the unused lanes could be denormals, which are slow.
+    for (int64_t row = 0; count % width<T> != 0 && row < rows; ++row) {
+      store(panel + row * row_step + count / width<T> * width<T>, Vec<T>(0), Whole{});
+    }
+    if constexpr (std::is_same_v<T, float>) {
+      if (from_row_step == 1 && from_column_step != 1) {
+        transpose(panel, row_step, source, from_column_step, count, rows);
+        continue;
+      }
+    }
+    for (int64_t row = 0; row < rows; ++row, panel += row_step, source += from_row_step) {
+      if (from_column_step == 1) {
+        copy_run(panel, source, count);
+      } else {
+        for (int64_t j = 0; j < count; ++j) panel[j] = source[j * from_column_step];
+      }
+    }
+  }
+}
+
+template struct Panels<float>;
+template struct Product<float>;
+#if GC_IS_BASELINE
+template struct Panels<double>;
+template struct Product<double>;
+template struct Panels<int64_t>;
+template struct Product<int64_t>;
+#endif
+
+}  // namespace gradcast::detail::cpu

@@ -1,0 +1,171 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <algorithm>
+
+#include "variant.h"
+
+// `Vec<T>` is a register of floats, or a single element of any other type, so one kernel source serves all dtypes.
+namespace gradcast::detail::cpu {
+
+namespace eigen = Eigen::internal;
+
+using Packet = eigen::packet_traits<float>::type;
+
+/// The lanes in which a comparison holds.
+struct Mask {
+  Packet bits;
+
+  friend Mask operator&&(Mask a, Mask b) { return {eigen::pand(a.bits, b.bits)}; }
+  friend Mask operator||(Mask a, Mask b) { return {eigen::por(a.bits, b.bits)}; }
+  friend Mask operator!(Mask a) { return {eigen::pandnot(eigen::ptrue(a.bits), a.bits)}; }
+};
+
+struct FloatVec {
+  struct Raw {};
+
+  FloatVec() = default;
+  explicit FloatVec(double value) : lanes(eigen::pset1<Packet>(static_cast<float>(value))) {}
+  FloatVec(Raw /*tag*/, Packet packet) : lanes(packet) {}
+
+  Packet lanes;
+};
+
+template <class T>
+using Vec = std::conditional_t<std::is_same_v<T, float>, FloatVec, T>;
+
+template <class T>
+constexpr int width = std::is_same_v<T, float> ? eigen::unpacket_traits<Packet>::size : 1;
+
+inline FloatVec wrap(Packet packet) { return {FloatVec::Raw{}, packet}; }
+
+/// A lane count that is known to be the whole register.
+struct Whole {};
+
+template <Number T>
+T load(const T* from, auto /*count*/) {
+  return *from;
+}
+template <Number T>
+void store(T* to, T value, auto /*count*/) {
+  *to = value;
+}
+inline FloatVec load(const float* from, Whole /*count*/) { return wrap(eigen::ploadu<Packet>(from)); }
+inline void store(float* to, FloatVec value, Whole /*count*/) { eigen::pstoreu(to, value.lanes); }
+
+// The first `count` lanes alone touch memory; the others load as zero.
+#if defined(__AVX512F__)
+inline __mmask16 first_lanes(int count) { return static_cast<__mmask16>((1U << count) - 1); }
+inline FloatVec load(const float* from, int count) { return wrap(_mm512_maskz_loadu_ps(first_lanes(count), from)); }
+inline void store(float* to, FloatVec value, int count) { _mm512_mask_storeu_ps(to, first_lanes(count), value.lanes); }
+#elif defined(__AVX2__)
+inline __m256i first_lanes(int count) {
+  return _mm256_cmpgt_epi32(_mm256_set1_epi32(count), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+}
+inline FloatVec load(const float* from, int count) { return wrap(_mm256_maskload_ps(from, first_lanes(count))); }
+inline void store(float* to, FloatVec value, int count) { _mm256_maskstore_ps(to, first_lanes(count), value.lanes); }
+#else
+inline FloatVec load(const float* from, int count) {
+  float lanes[width<float>];
+  for (int i = 0; i < width<float>; ++i) lanes[i] = i < count ? from[i] : 0;
+  return load(lanes, Whole{});
+}
+inline void store(float* to, FloatVec value, int count) {
+  float lanes[width<float>];
+  store(lanes, value, Whole{});
+  for (int i = 0; i < width<float>; ++i) {
+    if (i < count) to[i] = lanes[i];
+  }
+}
+#endif
+
+/// Calls `body(offset, count)` for each register of `length` elements; `count` is `Whole` except in a partial last one.
+template <class T, class Body>
+[[gnu::always_inline]] inline void for_each_vector(int64_t length, const Body& body) {
+  int64_t offset = 0;
+  for (; offset + width<T> <= length; offset += width<T>) body(offset, Whole{});
+  if constexpr (width<T> != 1) {
+    if (offset < length) body(offset, static_cast<int>(length - offset));
+  }
+}
+
+inline FloatVec operator-(FloatVec a) { return wrap(eigen::pxor(a.lanes, eigen::pset1<Packet>(-0.0F))); }
+inline FloatVec operator+(FloatVec a, FloatVec b) { return wrap(eigen::padd(a.lanes, b.lanes)); }
+inline FloatVec operator-(FloatVec a, FloatVec b) { return wrap(eigen::psub(a.lanes, b.lanes)); }
+inline FloatVec operator*(FloatVec a, FloatVec b) { return wrap(eigen::pmul(a.lanes, b.lanes)); }
+inline FloatVec operator/(FloatVec a, FloatVec b) { return wrap(eigen::pdiv(a.lanes, b.lanes)); }
+inline Mask operator==(FloatVec a, FloatVec b) { return {eigen::pcmp_eq(a.lanes, b.lanes)}; }
+inline Mask operator<(FloatVec a, FloatVec b) { return {eigen::pcmp_lt(a.lanes, b.lanes)}; }
+inline Mask operator<=(FloatVec a, FloatVec b) { return {eigen::pcmp_le(a.lanes, b.lanes)}; }
+
+using math::exp, math::is_nan, math::log, math::maximum, math::multiply_add, math::pow, math::select, math::sqrt,
+    math::tanh;
+
+inline FloatVec select(Mask mask, FloatVec if_true, FloatVec if_false) {
+  return wrap(eigen::por(eigen::pand(mask.bits, if_true.lanes), eigen::pandnot(if_false.lanes, mask.bits)));
+}
+inline Mask is_nan(FloatVec x) { return {eigen::pcmp_lt_or_nan(x.lanes, x.lanes)}; }
+inline FloatVec maximum(FloatVec a, FloatVec b) { return select(b < a || is_nan(a), a, b); }
+inline FloatVec multiply_add(FloatVec a, FloatVec b, FloatVec c) {
+  return wrap(eigen::pmadd(a.lanes, b.lanes, c.lanes));
+}
+
+/// Applies a function that has no vector form.
+template <class Function>
+FloatVec lane_by_lane(FloatVec a, FloatVec b, Function function) {
+  float first[width<float>];
+  float second[width<float>];
+  store(first, a, Whole{});
+  store(second, b, Whole{});
+  for (int i = 0; i < width<float>; ++i) first[i] = function(first[i], second[i]);
+  return load(first, Whole{});
+}
+
+inline FloatVec exp(FloatVec x) { return wrap(eigen::pexp(x.lanes)); }
+inline FloatVec sqrt(FloatVec x) { return wrap(eigen::psqrt(x.lanes)); }
+inline FloatVec log(FloatVec x) {
+  // Eigen takes denormals for the smallest normal number, so they are scaled up first.
+  const Mask tiny = x < FloatVec(0x1p-126);
+  const FloatVec scaled = x * select(tiny, FloatVec(0x1p24), FloatVec(1));
+  return wrap(eigen::plog(scaled.lanes)) - select(tiny, FloatVec(16.635532333438686), FloatVec(0));
+}
+inline FloatVec tanh(FloatVec x) { return select(is_nan(x), x, wrap(eigen::generic_fast_tanh_float(x.lanes))); }
+inline FloatVec pow(FloatVec a, FloatVec b) { return lane_by_lane(a, b, math::pow<float>); }
+
+/// `value` in its first `count` lanes and `other` in the rest.
+template <class V>
+V first_or(V value, Whole /*count*/, V /*other*/) {
+  return value;
+}
+inline FloatVec first_or(FloatVec value, int count, FloatVec other) {
+  return select(wrap(eigen::plset<Packet>(0)) < FloatVec(count), value, other);
+}
+
+template <Number T>
+T lane_sum(T value) {
+  return value;
+}
+inline float lane_sum(FloatVec value) { return eigen::predux(value.lanes); }
+
+/// The largest lane. With a NaN among them, it is any one of them.
+template <Number T>
+T lane_max(T value) {
+  return value;
+}
+inline float lane_max(FloatVec value) { return eigen::predux_max(value.lanes); }
+
+template <class T>
+void copy_run(T* to, const T* from, int64_t length) {
+  if constexpr (width<T> == 1) {
+    std::copy_n(from, length, to);
+  } else {
+    for_each_vector<T>(length, [&](int64_t i, auto count) { store(to + i, load(from + i, count), count); });
+  }
+}
+
+template <class T>
+void fill_run(T* to, T value, int64_t length) {
+  for_each_vector<T>(length, [&](int64_t i, auto count) { store(to + i, Vec<T>(value), count); });
+}
+
+}  // namespace gradcast::detail::cpu

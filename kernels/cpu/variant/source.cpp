@@ -1,0 +1,23 @@
+#include "variant.h"
+
+namespace gradcast::detail::cpu {
+namespace {
+
+void size(const KernelCall& call) { *call.out[0].as<int64_t>() = call.sizes[0]; }
+
+void arange(const KernelCall& call) {
+  for (int64_t i = 0; i < call.sizes[0]; ++i) call.out[0].as<int64_t>()[i] = i;
+}
+
+}  // namespace
+
+Kernel find_kernel(SourceOp op, DType /*dtype*/) {
+  switch (op) {
+    case SourceOp::Leaf: return {};
+    case SourceOp::Size: return {size};
+    case SourceOp::Arange: return {arange};
+  }
+  unknown_op();
+}
+
+}  // namespace gradcast::detail::cpu

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "functors.h"
+#include "kernels/backend.h"
+#include "kernels/dispatch.h"
+
+// This folder is compiled once per instruction set. Each file holds the kernels of one op family.
+namespace gradcast::detail::cpu {
+
+using namespace math;
+
+#define GC_DECLARE(Family, OPS) Kernel find_kernel(Family op, DType dtype);
+GC_OP_FAMILIES(GC_DECLARE)
+#undef GC_DECLARE
+
+/// The wider instruction sets build only float32; the baseline serves the other types.
+template <class T>
+constexpr bool is_built = GC_IS_BASELINE || std::is_same_v<T, float>;
+
+/// `make(Type<T>{})` for the type of `dtype`, or no kernel where `Domain` or this variant lacks that type.
+template <class Domain, class Make>
+Kernel kernel_for(DType dtype, const Make& make) {
+  return visit_dtype(dtype, [&]<class T>(Type<T> type) -> Kernel {
+    if constexpr (is_built<T> && Domain::template has<T>) {
+      return make(type);
+    } else {
+      return {};
+    }
+  });
+}
+
+constexpr int64_t divide_up(int64_t count, int64_t step) { return (count + step - 1) / step; }
+constexpr int64_t round_up(int64_t count, int64_t step) { return divide_up(count, step) * step; }
+
+}  // namespace gradcast::detail::cpu

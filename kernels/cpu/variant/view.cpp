@@ -1,0 +1,58 @@
+#include <limits>
+
+#include "copy.h"
+#include "tiles.h"
+
+namespace gradcast::detail::cpu {
+namespace {
+
+template <class To, class From>
+To convert(From value) {
+  if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To> && !std::is_same_v<To, bool>) {
+    // C++ leaves NaN and numbers out of range undefined; they become the lowest integer, as on x86.
+    using Wide = std::conditional_t<sizeof(To) == 4, int32_t, int64_t>;
+    constexpr Wide lowest = std::numeric_limits<Wide>::min();
+    return static_cast<To>(std::abs(value) < -static_cast<From>(lowest) ? static_cast<Wide>(value) : lowest);
+  } else {
+    return static_cast<To>(value);
+  }
+}
+
+template <class To, class From>
+void cast_tile(const void* const* inputs, void* output, int64_t length) {
+  // Compilers vectorise loads of bytes, but not of bools.
+  const auto* from = static_cast<const std::conditional_t<std::is_same_v<From, bool>, uint8_t, From>*>(inputs[0]);
+  To* __restrict to = static_cast<To*>(output);
+  for (int64_t i = 0; i < length; ++i) to[i] = convert<To>(from[i]);
+}
+
+template <class From>
+void cast(const KernelCall& call) {
+  visit_dtype(call.out[0].dtype, [&]<class To>(Type<To>) { map_tiles(call, cast_tile<To, From>); });
+}
+
+void copy_in_row_major_order(const KernelCall& call) {
+  const View& input = call.in[0];
+  copy({call.out[0].data, input.dtype, input.sizes, row_major_strides(input.sizes)}, input);
+}
+
+}  // namespace
+
+Kernel find_kernel(ViewOp op, DType dtype) {
+  return kernel_for<AllTypes>(dtype, [&]<class T>(Type<T>) -> Kernel {
+    switch (op) {
+      case ViewOp::Cast: return {cast<T>, Layout::LikeInputs};
+      case ViewOp::Contiguous:
+      case ViewOp::Reshape: return {copy_in_row_major_order};
+      case ViewOp::Identity:
+      case ViewOp::Detach:
+      case ViewOp::Assigned:
+      case ViewOp::Permute:
+      case ViewOp::Expand:
+      case ViewOp::Slice: return {};  // These only ever change strides.
+    }
+    unknown_op();
+  });
+}
+
+}  // namespace gradcast::detail::cpu

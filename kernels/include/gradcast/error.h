@@ -1,0 +1,13 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace gradcast {
+
+/// What gradcast throws. The message names the op or file, what was found and what was expected.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace gradcast

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <gradcast/dtype.h>
+#include <gradcast/inline_vector.h>
+
+#include <variant>
+
+namespace gradcast::detail {
+
+/// One entry per spatial axis.
+using Spatial = InlineVector<int64_t, 3>;
+
+/// The one axis that an op works along.
+struct AlongAxis {
+  int axis = 0;
+  int64_t step = 1;
+  bool operator==(const AlongAxis&) const = default;
+};
+
+/// A permutation, or the ascending axes of a reduction.
+struct AxisList {
+  InlineVector<int> axes{};
+  bool keep = false;  ///< Whether reduced axes stay, with size 1.
+  bool operator==(const AxisList&) const = default;
+};
+
+/// The sliding window of a convolution or a pool.
+struct Window {
+  Spatial kernel{}, stride{}, dilation{}, pad_begin{}, pad_end{};
+  int64_t groups = 1;
+  bool count_padding = false;  ///< Whether an average divides by the padded cells too.
+
+  int rank() const { return kernel.size(); }
+  int64_t extent(int axis) const { return (kernel[axis] - 1) * dilation[axis] + 1; }
+  bool operator==(const Window&) const = default;
+};
+
+struct Epsilon {
+  double value = 0;
+  bool operator==(const Epsilon&) const = default;
+};
+
+struct Probability {
+  double value = 0;
+  bool operator==(const Probability&) const = default;
+};
+
+enum class WeightDecay : uint8_t { Coupled, Decoupled };
+
+/// An op's settings, as plain data. A `DType` is the type of the result.
+using Attributes = std::variant<std::monostate, DType, AlongAxis, AxisList, Window, Epsilon, Probability, WeightDecay>;
+
+}  // namespace gradcast::detail

@@ -1,0 +1,16 @@
+#include "kernels/dispatch.h"
+
+namespace gradcast {
+
+size_t element_size(DType dtype) {
+  return detail::visit_dtype(dtype, []<class T>(detail::Type<T>) { return sizeof(T); });
+}
+
+std::string to_string(DType dtype) {
+  return detail::visit_dtype(dtype, []<class T>(detail::Type<T>) -> std::string {
+    if (std::is_same_v<T, bool>) return "bool";
+    return detail::message(std::is_floating_point_v<T> ? "float" : std::is_signed_v<T> ? "int" : "uint", 8 * sizeof(T));
+  });
+}
+
+}  // namespace gradcast

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+// Random numbers that have the same bits on every platform. Nothing here calls the C library's log, sin or cos, whose
+// last bits differ between platforms; the build turns contraction off.
+namespace gradcast::detail::math {
+
+/// Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011) on `Lanes` consecutive counters, which compilers vectorise.
+/// The counter is (block, stream) and the key is `seed`; `words` receives four words for each block.
+template <int Lanes>
+void philox(uint64_t seed, uint64_t stream, uint64_t first_block, uint32_t* words) {
+  for (int lane = 0; lane < Lanes; ++lane) {
+    const uint64_t block = first_block + lane;
+    auto a = static_cast<uint32_t>(block), b = static_cast<uint32_t>(block >> 32);
+    auto c = static_cast<uint32_t>(stream), d = static_cast<uint32_t>(stream >> 32);
+    auto key_low = static_cast<uint32_t>(seed), key_high = static_cast<uint32_t>(seed >> 32);
+#pragma GCC unroll 10
+    for (int round = 0; round < 10; ++round) {
+      const uint64_t left = uint64_t{0xD2511F53} * a, right = uint64_t{0xCD9E8D57} * c;
+      a = static_cast<uint32_t>(right >> 32) ^ b ^ key_low;
+      b = static_cast<uint32_t>(right);
+      c = static_cast<uint32_t>(left >> 32) ^ d ^ key_high;
+      d = static_cast<uint32_t>(left);
+      key_low += 0x9E3779B9;
+      key_high += 0xBB67AE85;
+    }
+    words[4 * lane] = a;
+    words[4 * lane + 1] = b;
+    words[4 * lane + 2] = c;
+    words[4 * lane + 3] = d;
+  }
+}
+
+/// A number in [0, 1) from one word for float, or two for double.
+template <class T>
+T unit_interval(const uint32_t* words) {
+  if constexpr (sizeof(T) == 4) {
+    return static_cast<float>(static_cast<int32_t>(words[0] >> 8)) * 0x1p-24F;
+  } else {
+    return static_cast<double>((uint64_t{words[0]} << 21) | (words[1] >> 11)) * 0x1p-53;
+  }
+}
+
+/// The natural logarithm of a positive number, from the series of atanh.
+inline double portable_log(double x) {
+  int exponent = 0;
+  double mantissa = std::frexp(x, &exponent);
+  if (mantissa < 0.7071067811865476) {
+    mantissa *= 2;
+    --exponent;
+  }
+  const double ratio = (mantissa - 1) / (mantissa + 1);
+  double series = 0;
+#pragma GCC unroll 11
+  for (int odd = 21; odd >= 1; odd -= 2) series = series * (ratio * ratio) + 1.0 / odd;
+  return 2 * ratio * series + exponent * 0.6931471805599453;
+}
+
+/// cos(2 pi turns) for turns in [0, 1], as the series of a sine within a quarter turn of zero.
+inline double portable_cos_turns(double turns) {
+  const double angle = 6.283185307179586 * (std::abs(turns - 0.5) - 0.25);
+  double series = 1;
+#pragma GCC unroll 10
+  for (int even = 20; even >= 2; even -= 2) series = 1 - series * (angle * angle * (1.0 / (even * (even + 1))));
+  return angle * series;
+}
+
+/// The Box-Muller transform of two numbers in [0, 1).
+inline double standard_normal(double first, double second) {
+  return std::sqrt(-2 * portable_log(1 - first)) * portable_cos_turns(second);
+}
+
+}  // namespace gradcast::detail::math
