@@ -1,0 +1,68 @@
+#pragma once
+
+#include <gradcast/tensor.h>
+
+#include <functional>
+#include <tuple>
+
+namespace gradcast {
+
+/// A function from any number of tensors to any number of tensors.
+using TensorFunction = std::function<std::vector<Tensor>(const std::vector<Tensor>&)>;
+
+namespace detail {
+
+inline constexpr size_t most_arguments = 12;
+
+[[noreturn]] void fail_argument_count(size_t given);
+
+/// Appends a tensor, or those in a tuple, pair, array or vector, nested in any way.
+template <class Result>
+void append_tensors(std::vector<Tensor>& list, const Result& result) {
+  if constexpr (std::is_base_of_v<Tensor, Result>) {
+    list.push_back(result);
+  } else if constexpr (requires { result.begin(); }) {
+    for (const auto& item : result) append_tensors(list, item);
+  } else if constexpr (requires { result.values, result.indices; }) {
+    list.insert(list.end(), {result.values, result.indices});
+  } else {
+    std::apply([&](const auto&... items) { (append_tensors(list, items), ...); }, result);
+  }
+}
+
+template <class Function, class... Arguments>
+std::vector<Tensor> call_and_list(Function& function, const Arguments&... arguments) {
+  std::vector<Tensor> list;
+  if constexpr (std::is_void_v<decltype(function(arguments...))>) {
+    function(arguments...);
+  } else {
+    append_tensors(list, function(arguments...));
+  }
+  return list;
+}
+
+/// Calls `function` with the tensors as separate arguments, or as one vector if it takes that.
+template <class Function, class... Taken>
+std::vector<Tensor> call_with(Function& function, const std::vector<Tensor>& tensors, const Taken&... taken) {
+  if constexpr (std::is_invocable_v<Function&, const Taken&...>) {
+    if (tensors.size() == sizeof...(Taken)) return call_and_list(function, taken...);
+  }
+  if constexpr (sizeof...(Taken) < most_arguments) {
+    if (tensors.size() > sizeof...(Taken)) return call_with(function, tensors, taken..., tensors[sizeof...(Taken)]);
+  }
+  if constexpr (std::is_invocable_v<Function&, const std::vector<Tensor>&>) {
+    return call_and_list(function, tensors);
+  } else {
+    fail_argument_count(tensors.size());
+  }
+}
+
+}  // namespace detail
+
+/// Wraps a callable that takes tensors and returns nothing, a tensor, or tuples and vectors of them.
+template <class Function>
+TensorFunction tensor_function(Function function) {
+  return [function](const std::vector<Tensor>& tensors) mutable { return detail::call_with(function, tensors); };
+}
+
+}  // namespace gradcast

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <gradcast/tensor.h>
+
+#include <optional>
+
+namespace gradcast {
+
+/// A copy of the row-major elements at `data`.
+Tensor from_memory(const void* data, DType dtype, const Shape& shape);
+
+template <Element T>
+Tensor from_memory(const T* data, const Shape& shape) {
+  return from_memory(data, dtype_of<T>(), shape);
+}
+
+/// A copy of `values`, of their own type, with one axis or the given shape.
+template <Element T>
+Tensor tensor(const std::vector<T>& values) {
+  if constexpr (std::is_same_v<T, bool>) {
+    const std::vector<uint8_t> bytes(values.begin(), values.end());
+    return from_memory(bytes.data(), boolean, {bytes.size()});
+  } else {
+    return from_memory(values.data(), {values.size()});
+  }
+}
+
+template <Element T>
+Tensor tensor(const std::vector<T>& values, const Shape& shape) {
+  return tensor(values).reshape(shape);
+}
+
+/// A tensor of literals. As in PyTorch, `{1.5, 2.0}` gives float32 and `{1, 2}` int64.
+template <Element T>
+Tensor tensor(std::initializer_list<T> values) {
+  using Stored =
+      std::conditional_t<std::is_floating_point_v<T>, float, std::conditional_t<std::is_same_v<T, int>, int64_t, T>>;
+  return tensor(std::vector<Stored>(values.begin(), values.end()));
+}
+
+template <Element T>
+Tensor tensor(std::initializer_list<T> values, const Shape& shape) {
+  return tensor(values).reshape(shape);
+}
+
+/// A 0-d tensor. Without a dtype: float32, int64 or bool, after the number.
+Tensor scalar(const Operand& value, std::optional<DType> dtype = {});
+
+Tensor full(const Shape& shape, const Operand& value, std::optional<DType> dtype = {});
+Tensor zeros(const Shape& shape, DType dtype = float32);
+Tensor ones(const Shape& shape, DType dtype = float32);
+Tensor full_like(const Tensor& other, const Operand& value);
+Tensor zeros_like(const Tensor& other);
+Tensor ones_like(const Tensor& other);
+
+/// The integers from 0 up to, but not including, `end`.
+Tensor arange(const Dim& end, DType dtype = int64);
+
+}  // namespace gradcast

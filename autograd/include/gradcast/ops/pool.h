@@ -1,0 +1,28 @@
+#pragma once
+
+#include <gradcast/ops/per_axis.h>
+#include <gradcast/tensor.h>
+
+// Inputs are [batch, channels, ...] or [channels, ...].
+namespace gradcast {
+
+struct MaxPoolOptions {
+  PerAxis stride{};  ///< By default, the kernel size.
+  PerAxis padding = 0;
+  PerAxis dilation = 1;
+  bool ceil_mode = false;  ///< Keeps a last window that overhangs the end.
+};
+
+struct AvgPoolOptions {
+  PerAxis stride{};  ///< By default, the kernel size.
+  PerAxis padding = 0;
+  bool ceil_mode = false;
+  bool count_include_pad = true;
+};
+
+Tensor max_pool1d(const Tensor& x, const PerAxis& kernel_size, const MaxPoolOptions& options = {});
+Tensor max_pool2d(const Tensor& x, const PerAxis& kernel_size, const MaxPoolOptions& options = {});
+Tensor avg_pool1d(const Tensor& x, const PerAxis& kernel_size, const AvgPoolOptions& options = {});
+Tensor avg_pool2d(const Tensor& x, const PerAxis& kernel_size, const AvgPoolOptions& options = {});
+
+}  // namespace gradcast

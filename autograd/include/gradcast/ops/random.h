@@ -1,0 +1,47 @@
+#pragma once
+
+#include <gradcast/tensor.h>
+
+#include <optional>
+
+namespace gradcast {
+
+/// A handle to a stream of random numbers. One seed gives the same numbers on every platform and thread count.
+/// Use a generator from one thread at a time.
+class Generator {
+ public:
+  explicit Generator(uint64_t seed = 0);
+
+  void manual_seed(uint64_t seed) const;
+  /// A slot of two int64: the seed, and the number of ops that have drawn from it. Assign it to restore a state.
+  const Tensor& state() const { return state_; }
+
+ private:
+  Tensor state_;
+};
+
+/// The calling thread's generator. A thread that does not seed its own gets one derived from the last `manual_seed` of
+/// any thread and from the order in which threads first draw.
+Generator default_generator();
+
+/// Seeds the calling thread's generator.
+void manual_seed(uint64_t seed);
+
+struct RandomOptions {
+  std::optional<Generator> generator{};
+  std::optional<DType> dtype{};  ///< By default float32, or int64 for integers.
+};
+
+/// Uniform in [0, 1).
+Tensor rand(const Shape& shape, const RandomOptions& options = {});
+/// Standard normal.
+Tensor randn(const Shape& shape, const RandomOptions& options = {});
+/// Uniform integers in [low, high).
+Tensor randint(int64_t low, int64_t high, const Shape& shape, const RandomOptions& options = {});
+/// The integers from 0 up to `count`, shuffled.
+Tensor randperm(int64_t count, const RandomOptions& options = {});
+
+/// In training, zeroes each element with probability `p` and scales the others by 1 / (1 - p).
+Tensor dropout(const Tensor& x, double p = 0.5, bool training = true);
+
+}  // namespace gradcast

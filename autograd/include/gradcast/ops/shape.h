@@ -1,0 +1,29 @@
+#pragma once
+
+#include <gradcast/tensor.h>
+
+// These share their input's memory where they can. Values never change, so that cannot be observed.
+namespace gradcast {
+
+Tensor cast(const Tensor& x, DType dtype);
+/// The same value, stored in row-major order.
+Tensor contiguous(const Tensor& x);
+
+/// One size may be -1, to take what remains.
+Tensor reshape(const Tensor& x, const Shape& shape);
+/// Merges the axes from `start` to `end`, both included.
+Tensor flatten(const Tensor& x, int start = 0, int end = -1);
+Tensor unsqueeze(const Tensor& x, int axis);
+/// Drops those of `axes` (by default, of all axes) that have size 1. A dynamic axis is never dropped.
+Tensor squeeze(const Tensor& x, const Axes& axes = {});
+Tensor transpose(const Tensor& x, int first, int second);
+Tensor permute(const Tensor& x, const Axes& order);
+/// Repeats axes of size 1 and adds leading ones. -1 keeps a size.
+Tensor expand(const Tensor& x, const Shape& shape);
+
+/// `length` entries along `axis`, from `start`. A negative start counts from the end.
+Tensor narrow(const Tensor& x, int axis, const Dim& start, const Dim& length);
+/// The entry at `index` along `axis`, without that axis. A negative index counts from the end.
+Tensor select(const Tensor& x, int axis, const Dim& index);
+
+}  // namespace gradcast

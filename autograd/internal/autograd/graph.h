@@ -1,0 +1,54 @@
+#pragma once
+
+#include "autograd/rules.h"
+
+namespace gradcast::detail {
+
+/// An index into `Graph::values`.
+using ValueId = int;
+
+/// A computation as plain data, detached from the nodes that recorded it. Ops come after the ops they read.
+struct Graph {
+  struct Input {
+    ValueId value;
+    std::string name;
+  };
+
+  /// A parameter, buffer or constant that the graph reads.
+  struct Weight {
+    ValueId value;
+    Tensor tensor;
+    bool overwritten = false;  ///< Assigned since an op of this graph read it.
+  };
+
+  struct Op {
+    OpKind kind;
+    Attributes attributes;
+    std::vector<ValueId> inputs;
+    std::vector<Dim> sizes;
+    std::vector<ValueId> outputs;
+  };
+
+  std::vector<ValueType> values;
+  std::vector<Input> inputs;
+  std::vector<Weight> weights;
+  std::vector<Op> ops;
+  std::vector<ValueId> outputs;
+};
+
+/// Walks back from `outputs`, once per node. With `inputs`, those are the graph's inputs, used or not, and any other
+/// marked input is an error. Without, the marked inputs that the walk finds are, in the order they were marked.
+Graph build_graph(std::span<const Tensor> outputs, std::optional<std::span<const Tensor>> inputs);
+
+/// Replaces every symbol by its sample, except for the dynamic axes and what follows them. A dynamic axis that was
+/// pinned is an error. With `dynamic_batch`, a leading axis of the first input counts as dynamic.
+void settle_sizes(Graph& graph, bool dynamic_batch);
+
+/// An error if an op has pinned one of the graph's dynamic axes.
+void require_unpinned(const Graph& graph);
+
+/// The decomposition of one of `graph`'s ops as a graph of its own, whose inputs are the op's. Nothing if
+/// the op is not fused.
+std::optional<Graph> decomposed(const Graph& graph, const Graph::Op& op);
+
+}  // namespace gradcast::detail

@@ -1,0 +1,146 @@
+#pragma once
+
+#include <gradcast/tensor.h>
+
+#include "autograd/symbolic.h"
+#include "kernels/backend.h"
+#include "kernels/message.h"
+
+namespace gradcast::detail {
+
+/// A block of a backend's memory.
+class Storage {
+ public:
+  Storage(Backend& backend, size_t bytes) : backend_(backend), bytes_(bytes), data_(backend.allocate(bytes)) {}
+  ~Storage() { backend_.release(data_, bytes_); }
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+
+  void* data() const { return data_; }
+  size_t bytes() const { return bytes_; }
+
+ private:
+  Backend& backend_;
+  size_t bytes_;
+  void* data_;
+};
+
+struct ValueType {
+  DType dtype = float32;
+  Shape shape{};
+};
+
+/// One output of a node. Inside a trace it has a type and sizes but no storage.
+struct Value {
+  View view;
+  std::shared_ptr<Storage> storage;
+  std::shared_ptr<const Shape> symbolic;  ///< Null where every size is plain.
+
+  static Value of_type(const ValueType& type);
+  /// Gives the value new memory with these gapless strides.
+  void allocate(const Sizes& strides);
+};
+
+/// What a leaf is to the exporter and the optimizer.
+enum class Role : uint8_t { Constant, Input, Parameter, Buffer, Gradient, Generator };
+
+/// What a tensor with a role other than `Constant` carries.
+struct Identity {
+  Role role = Role::Constant;
+  std::string name;
+  std::string path;      ///< Its place in the largest module that has listed it, for messages.
+  uint64_t version = 0;  ///< How often it has been assigned.
+  bool empty = false;    ///< A gradient slot that holds nothing.
+  Tensor gradient;       ///< The slot that collects its gradient.
+};
+
+enum class History : uint8_t {
+  Whole,
+  Cut,          ///< By `detach` or no-grad, here or upstream.
+  Freed,        ///< By backward.
+  Overwritten,  ///< A stand-in for a slot's former value.
+};
+
+struct Edge {
+  Tensor tensor;
+  uint64_t version = 0;  ///< The slot's version when it was read.
+  bool wants_grad = false;
+};
+
+/// The record of one op, or a leaf. An op that nothing needs a record of leaves only leaves behind.
+struct Node {
+  Node();
+  ~Node();
+  Node(const Node&) = delete;
+  Node& operator=(const Node&) = delete;
+
+  OpKind kind = OpKind::Leaf;
+  bool requires_grad = false;
+  bool exportable = false;  ///< Made in a trace or downstream of a marked input, so its history is never dropped.
+  History history = History::Whole;
+  uint32_t depth = 0;
+  uint64_t sequence;  ///< Grows with time, so it orders every node after its inputs.
+  Attributes attributes;
+  std::vector<Edge> inputs;
+  std::vector<Dim> sizes;
+  std::vector<Value> outputs;
+  std::unique_ptr<Identity> identity;
+
+  Role role() const { return identity ? identity->role : Role::Constant; }
+  bool is_slot() const { return role() != Role::Constant && role() != Role::Input; }
+};
+
+struct TensorAccess {
+  static Node* node(const Tensor& tensor) { return tensor.node_.get(); }
+  static int index(const Tensor& tensor) { return tensor.index_; }
+  static Tensor make(std::shared_ptr<Node> node, int index = 0) {
+    Tensor tensor;
+    tensor.node_ = std::move(node);
+    tensor.index_ = index;
+    return tensor;
+  }
+  static Tensor sibling(const Tensor& tensor, int index) { return make(tensor.node_, index); }
+
+  static const Tensor& tensor(const Operand& operand) { return operand.tensor_; }
+  static bool is_number(const Operand& operand) { return operand.is_number_; }
+  static DType number_type(const Operand& operand) { return operand.number_type_; }
+  static double real(const Operand& operand) { return operand.real_; }
+  static int64_t integer(const Operand& operand) { return operand.integer_; }
+};
+
+inline Node& node_of(const Tensor& tensor) {
+  Node* node = TensorAccess::node(tensor);
+  if (node == nullptr) fail("found an undefined tensor where one with a value is needed");
+  return *node;
+}
+
+inline Value& value_of(const Tensor& tensor) { return node_of(tensor).outputs[TensorAccess::index(tensor)]; }
+inline const Sizes& sizes_of(const Tensor& tensor) { return value_of(tensor).view.sizes; }
+inline ValueType type_of(const Tensor& tensor) { return {tensor.dtype(), tensor.shape()}; }
+
+inline bool same_tensor(const Tensor& a, const Tensor& b) {
+  return TensorAccess::node(a) == TensorAccess::node(b) && TensorAccess::index(a) == TensorAccess::index(b);
+}
+
+Tensor make_leaf(Value value, History history = History::Whole);
+Tensor make_leaf(Value value, Role role, const std::string& name);
+
+/// A constant that shares the tensor's present memory: no history, no role, no symbols.
+Tensor snapshot(const Tensor& tensor);
+
+/// A new row-major constant for the caller to fill before anything else sees it.
+Tensor uninitialized(DType dtype, const Shape& shape);
+
+/// The tensor's elements, row-major, on the host. It works inside a trace too, on tensors from outside it.
+Tensor host_copy(const Tensor& tensor, DType dtype);
+
+/// Such as "parameter 'body.weight'".
+std::string describe(const Node& leaf);
+
+/// Notes a slot's place in a module, so that messages can name it.
+void remember_path(const Tensor& slot, const std::string& path);
+
+/// `axis` counted from the front. A 0-d tensor takes 0 and -1, as in PyTorch.
+int checked_axis(std::string_view op, int axis, int rank);
+
+}  // namespace gradcast::detail

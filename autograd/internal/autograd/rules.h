@@ -1,0 +1,60 @@
+#pragma once
+
+#include "autograd/node.h"
+
+// What each op family defines, in its file under src/ops.
+namespace gradcast::detail {
+
+inline constexpr int most_outputs = 4;
+using ValueTypes = InlineVector<ValueType, most_outputs>;
+using Outputs = InlineVector<Tensor, most_outputs>;
+using Tensors = std::vector<Tensor>;
+
+/// An op and its arguments.
+struct OpCall {
+  OpKind kind;
+  const Attributes& attributes;
+  std::span<const Tensor> in;
+  const Shape& sizes;  ///< Arguments that may be symbolic, such as the target of a reshape.
+
+  template <class Settings>
+  const Settings& get() const {
+    return std::get<Settings>(attributes);
+  }
+};
+
+struct GradientCall : OpCall {
+  const Outputs& out;
+  const Outputs& grads;  ///< One per output; undefined where none flows in.
+  const std::vector<bool>& needed;
+
+  const Tensor& grad() const { return grads[0]; }
+
+  /// `compute()` if there is an input `index` and its gradient is needed.
+  template <class Compute>
+  Tensor when_needed(size_t index, const Compute& compute) const {
+    return index < needed.size() && needed[index] ? Tensor(compute()) : Tensor();
+  }
+};
+
+// infer:     checks the arguments and gives the outputs' types.
+// gradient:  one tensor per input, written in ops. Backward sums away broadcast axes; missing ones mean none.
+// decompose: the outputs of a fused op from simpler ops; nothing for an op that is not fused.
+#define GC_DECLARE(Family, OPS)                          \
+  ValueTypes infer(Family op, const OpCall& call);       \
+  Tensors gradient(Family op, const GradientCall& call); \
+  Outputs decompose(Family op, const OpCall& call);
+GC_OP_FAMILIES(GC_DECLARE)
+#undef GC_DECLARE
+
+/// The result of a view op in its input's memory, if it needs no copy.
+std::optional<View> alias(ViewOp op, const OpCall& call, const Sizes& sizes);
+
+/// The gradient of a fused op that has no rule of its own: that of its decomposition.
+Tensors gradient_of_decomposition(const GradientCall& call);
+
+inline Outputs decompose(const OpCall& call) {
+  return visit_family(call.kind, [&](auto op) { return decompose(op, call); });
+}
+
+}  // namespace gradcast::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "autograd/node.h"
+
+namespace gradcast::detail {
+
+/// While it lives, ops on this thread are recorded but not computed, and slots are not changed: their new values are
+/// kept here, and reading a slot gives the value last assigned in the trace.
+class Trace {
+ public:
+  struct Write {
+    Tensor slot;
+    Tensor value;  ///< Undefined for a gradient that was cleared.
+    uint64_t count = 0;
+  };
+
+  Trace();
+  ~Trace();
+  Trace(const Trace&) = delete;
+  Trace& operator=(const Trace&) = delete;
+
+  static Trace* active();
+
+  /// In the order of each slot's first assignment.
+  const std::vector<Write>& writes() const { return writes_; }
+  const Write* find(const Node& slot) const;
+  void write(const Tensor& slot, const Tensor& value);
+
+ private:
+  Trace* outer_;
+  std::vector<Write> writes_;
+  std::unordered_map<const Node*, size_t> positions_;
+};
+
+/// Suspends the thread's trace, for work whose result must exist now.
+class OutsideTrace {
+ public:
+  OutsideTrace();
+  ~OutsideTrace();
+  OutsideTrace(const OutsideTrace&) = delete;
+  OutsideTrace& operator=(const OutsideTrace&) = delete;
+
+ private:
+  Trace* suspended_;
+};
+
+/// An input that has a type but no elements, for use in a trace.
+Tensor placeholder(const std::string& name, const ValueType& type);
+
+/// Gives every axis of one or more inputs a symbol. Dynamic axes of the same name share theirs.
+class InputSymbols {
+ public:
+  /// `leading` is the freedom of axis 0, unless `dynamic` lists it.
+  Shape shape_for(const std::string& input, const Sizes& sizes, const std::vector<DynamicAxis>& dynamic,
+                  Freedom leading);
+
+ private:
+  std::unordered_map<std::string, Dim> named_;
+};
+
+}  // namespace gradcast::detail

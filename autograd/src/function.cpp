@@ -1,0 +1,8 @@
+#include <gradcast/function.h>
+
+#include "kernels/message.h"
+
+void gradcast::detail::fail_argument_count(size_t given) {
+  fail("found ", given, given == 1 ? " tensor" : " tensors",
+       ", but the function or module takes another number of arguments");
+}

@@ -1,0 +1,122 @@
+#include "autograd/graph.h"
+
+#include <gradcast/autograd.h>
+
+#include <algorithm>
+
+#include "autograd/trace.h"
+
+namespace gradcast::detail {
+namespace {
+
+class GraphBuilder {
+ public:
+  explicit GraphBuilder(std::optional<std::span<const Tensor>> inputs) : inputs_are_given_(inputs.has_value()) {
+    for (const Tensor& input : inputs.value_or(std::span<const Tensor>())) {
+      inputs_.push_back(&node_of(input));
+      add_values(node_of(input));
+    }
+  }
+
+  void add_output(const Tensor& output) {
+    walk(output);
+    graph_.outputs.push_back(id_of(output));
+  }
+
+  Graph finish() {
+    if (!inputs_are_given_) {
+      std::sort(inputs_.begin(), inputs_.end(), [](const Node* a, const Node* b) { return a->sequence < b->sequence; });
+    }
+    for (const Node* input : inputs_) graph_.inputs.push_back({first_values_.at(input), input->identity->name});
+    for (Graph::Weight& weight : graph_.weights) {
+      const auto oldest = oldest_versions_.find(&node_of(weight.tensor));
+      weight.overwritten = oldest != oldest_versions_.end() && oldest->second < oldest->first->identity->version;
+    }
+    return std::move(graph_);
+  }
+
+ private:
+  // A read of an assigned slot is its new value; the edge to the slot serves backward only.
+  static size_t input_count(const Node& node) { return node.kind == OpKind::Assigned ? 1 : node.inputs.size(); }
+
+  ValueId id_of(const Tensor& tensor) const { return first_values_.at(&node_of(tensor)) + TensorAccess::index(tensor); }
+
+  void walk(const Tensor& root) {
+    std::vector<std::pair<const Tensor*, size_t>> path{{&root, 0}};
+    while (!path.empty()) {
+      auto& [tensor, next_input] = path.back();
+      const Node& node = node_of(*tensor);
+      if (next_input == 0 && first_values_.contains(&node)) {
+        path.pop_back();
+      } else if (next_input < input_count(node)) {
+        path.emplace_back(&node.inputs[next_input++].tensor, 0);
+      } else {
+        add_node(*tensor, path.size() > 1 ? &node_of(*path[path.size() - 2].first) : nullptr);
+        path.pop_back();
+      }
+    }
+  }
+
+  std::vector<ValueId> add_values(const Node& node) {
+    first_values_[&node] = static_cast<ValueId>(graph_.values.size());
+    std::vector<ValueId> ids;
+    for (const Value& value : node.outputs) {
+      ids.push_back(static_cast<ValueId>(graph_.values.size()));
+      graph_.values.push_back({value.view.dtype, value.symbolic ? *value.symbolic : shape_of(value.view.sizes)});
+    }
+    return ids;
+  }
+
+  void add_node(const Tensor& tensor, const Node* user) {
+    const Node& node = node_of(tensor);
+    if (node.history != History::Whole) {
+      fail(user == nullptr ? "the output" : message("an input of ", user->kind), " (shape ", tensor.shape(),
+           ") had its history ", node.history == History::Freed ? "freed by backward" : "cut by detach() or NoGrad",
+           ", so how it was computed is lost; mark it with as_input(), keep it in a Buffer, or export the module");
+    }
+    std::vector<ValueId> outputs = add_values(node);
+    if (node.role() == Role::Input) {
+      if (inputs_are_given_) fail("the function uses ", describe(node), ", which is not one of its arguments");
+      inputs_.push_back(&node);
+    } else if (node.kind == OpKind::Leaf) {
+      graph_.weights.push_back({outputs[0], tensor});
+    } else {
+      Graph::Op op{node.kind, node.attributes, {}, node.sizes, std::move(outputs)};
+      for (const Edge& edge : std::span(node.inputs).first(input_count(node))) {
+        op.inputs.push_back(id_of(edge.tensor));
+        if (!node_of(edge.tensor).is_slot()) continue;
+        uint64_t& oldest = oldest_versions_.try_emplace(&node_of(edge.tensor), edge.version).first->second;
+        oldest = std::min(oldest, edge.version);
+      }
+      graph_.ops.push_back(std::move(op));
+    }
+  }
+
+  Graph graph_;
+  bool inputs_are_given_;
+  std::vector<const Node*> inputs_;
+  std::unordered_map<const Node*, ValueId> first_values_;
+  std::unordered_map<const Node*, uint64_t> oldest_versions_;
+};
+
+}  // namespace
+
+Graph build_graph(std::span<const Tensor> outputs, std::optional<std::span<const Tensor>> inputs) {
+  GraphBuilder builder(inputs);
+  for (const Tensor& output : outputs) builder.add_output(output);
+  return builder.finish();
+}
+
+std::optional<Graph> decomposed(const Graph& graph, const Graph::Op& op) {
+  const Trace trace;
+  const NoGrad no_grad;
+  Tensors inputs;
+  for (ValueId input : op.inputs) inputs.push_back(placeholder("operand", graph.values[input]));
+  Shape sizes;
+  for (const Dim& size : op.sizes) sizes.push_back(size);
+  const Outputs outputs = decompose({op.kind, op.attributes, inputs, sizes});
+  if (outputs.empty()) return std::nullopt;
+  return build_graph({outputs.begin(), outputs.end()}, inputs);
+}
+
+}  // namespace gradcast::detail

@@ -1,0 +1,103 @@
+#include "autograd/node.h"
+
+#include <atomic>
+#include <mutex>
+
+namespace gradcast::detail {
+namespace {
+
+std::atomic<uint64_t> next_sequence = 0;
+std::mutex paths_mutex;
+
+// Where the outermost destructor on this thread collects the edges of the nodes that it causes to die.
+thread_local std::vector<std::vector<Edge>>* dying_edges = nullptr;
+
+}  // namespace
+
+Node::Node() : sequence(next_sequence.fetch_add(1, std::memory_order_relaxed)) {}
+
+Node::~Node() {
+  if (inputs.empty()) return;
+  if (dying_edges != nullptr) {
+    dying_edges->push_back(std::move(inputs));
+    return;
+  }
+  std::vector<std::vector<Edge>> pending;
+  dying_edges = &pending;
+  inputs.clear();
+  while (!pending.empty()) {
+    const std::vector<Edge> edges = std::move(pending.back());
+    pending.pop_back();
+  }
+  dying_edges = nullptr;
+}
+
+Value Value::of_type(const ValueType& type) {
+  Value value{{nullptr, type.dtype, samples(type.shape), {}}, nullptr, nullptr};
+  // Strides and byte counts must fit too, also those of an empty tensor's other axes.
+  int64_t bytes = 16;
+  for (int64_t size : value.view.sizes) {
+    if (size < 0) fail("found the shape ", type.shape, ", but sizes cannot be negative");
+    if (size > 0 && __builtin_mul_overflow(bytes, size, &bytes))
+      fail("a tensor of shape ", type.shape, " is too large");
+  }
+  if (is_symbolic(type.shape)) value.symbolic = std::make_shared<Shape>(type.shape);
+  return value;
+}
+
+void Value::allocate(const Sizes& strides) {
+  storage = std::make_shared<Storage>(cpu_backend(), std::max<size_t>(view.count() * element_size(view.dtype), 1));
+  view.data = storage->data();
+  view.strides = strides;
+}
+
+Tensor make_leaf(Value value, History history) {
+  auto node = std::make_shared<Node>();
+  node->history = history;
+  node->outputs.push_back(std::move(value));
+  return TensorAccess::make(std::move(node));
+}
+
+Tensor make_leaf(Value value, Role role, const std::string& name) {
+  Tensor leaf = make_leaf(std::move(value));
+  Identity& identity = *(node_of(leaf).identity = std::make_unique<Identity>());
+  identity.role = role;
+  identity.name = name;
+  return leaf;
+}
+
+Tensor snapshot(const Tensor& tensor) {
+  const Value& value = value_of(tensor);
+  return make_leaf({value.view, value.storage, nullptr});
+}
+
+Tensor uninitialized(DType dtype, const Shape& shape) {
+  Value value = Value::of_type({dtype, shape});
+  value.symbolic = nullptr;
+  value.allocate(row_major_strides(value.view.sizes));
+  return make_leaf(std::move(value));
+}
+
+std::string describe(const Node& leaf) {
+  if (leaf.role() == Role::Constant) return message("a tensor of shape ", leaf.outputs[0].view.sizes);
+  const std::lock_guard lock(paths_mutex);
+  const Identity& identity = *leaf.identity;
+  const char* role = identity.role == Role::Input ? "input" : identity.role == Role::Parameter ? "parameter" : "buffer";
+  return message(role, " '", identity.path.empty() ? identity.name : identity.path, "'");
+}
+
+void remember_path(const Tensor& slot, const std::string& path) {
+  const std::lock_guard lock(paths_mutex);
+  std::string& known = node_of(slot).identity->path;
+  if (path.size() > known.size()) known = path;
+}
+
+int checked_axis(std::string_view op, int axis, int rank) {
+  const int count = std::max(rank, 1);
+  if (axis < -count || axis >= count) {
+    fail(op, ": axis ", axis, " is out of range for ", rank, " axes: expected ", -count, " to ", count - 1);
+  }
+  return axis < 0 ? axis + count : axis;
+}
+
+}  // namespace gradcast::detail

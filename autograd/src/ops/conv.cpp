@@ -1,0 +1,138 @@
+#include "window.h"
+
+// A convolution, its transpose and its weight gradient are each other's gradients. All three carry the window of the
+// forward convolution; the transpose's size arguments are the spatial sizes of its result.
+namespace gradcast::detail {
+namespace {
+
+void check_channels(const OpCall& call, const Dim& needed, const Dim& bias_size) {
+  const Tensor &x = call.in[0], &weight = call.in[1];
+  const int64_t groups = call.get<Window>().groups;
+  if (groups < 1 || sizes_of(weight)[0] % groups != 0) {
+    fail(call.kind, ": the weight of shape ", weight.shape(), " cannot be split into ", groups, " groups");
+  }
+  if (!require_equal(call.kind, x.size(1), needed)) {
+    fail(call.kind, ": the input of shape ", x.shape(), " has ", x.size(1), " channels, but the weight of shape ",
+         weight.shape(), groups > 1 ? message(" in ", groups, " groups") : "", " needs ", needed);
+  }
+  if (call.in.size() > 2) require_shape(call.kind, "the bias", call.in[2], {bias_size});
+}
+
+// With the batch in the place of the channels, the incoming gradient is the filter.
+Tensor weight_grad_as_conv(const Tensor& x, const Tensor& grad, const Window& window) {
+  const Dim batch = x.size(0), channels = x.size(1) / window.groups;
+  const Tensor by_group = x.reshape(joined({batch, window.groups, channels}, spatial_sizes(x))).transpose(0, 2);
+  Window swapped = window;
+  std::swap(swapped.stride, swapped.dilation);
+  for (int axis = 0; axis < window.rank(); ++axis) swapped.kernel[axis] = sizes_of(grad)[axis + 2];
+  Tensor sums = run_op(OpKind::Conv, {by_group.flatten(1, 2), grad.transpose(0, 1)}, swapped);
+  for (int axis = 0; axis < window.rank(); ++axis) {
+    if (!always_equal(sums.size(axis + 2), window.kernel[axis])) sums = sums.narrow(axis + 2, 0, window.kernel[axis]);
+  }
+  return sums.transpose(0, 1);
+}
+
+// The kernel's sizes come from the weight, where they may be symbolic.
+Shape conv_shape(const OpCall& call) {
+  const Window& window = call.get<Window>();
+  Shape shape = windowed_shape(call.kind, call.in[0], window, call.in[1].size(0));
+  for (int axis = 0; axis < window.rank(); ++axis) {
+    const Dim kernel = call.in[1].size(axis + 2);
+    if (!is_symbolic(kernel)) continue;
+    const Dim padded = call.in[0].size(axis + 2) + (window.pad_begin[axis] + window.pad_end[axis]);
+    shape[axis + 2] = (padded - (kernel - 1) * window.dilation[axis] - 1) / window.stride[axis] + 1;
+  }
+  return shape;
+}
+
+Tensor convolve(const char* op, int rank, const Tensor& x, const Tensor& weight, const Tensor& bias,
+                const ConvOptions& options) {
+  if (weight.dim() != rank + 2) fail(op, ": the weight has shape ", weight.shape(), ", expected ", rank + 2, " axes");
+  PerAxis kernel;
+  for (const Dim& size : spatial_sizes(weight)) kernel.push_back(sample(size));
+  const Spatial padding = per_axis(op, "padding", options.padding, rank, 0);
+  const Window window{per_axis(op, "kernel size", kernel, rank, 1),
+                      per_axis(op, "stride", options.stride, rank, 1),
+                      per_axis(op, "dilation", options.dilation, rank, 1),
+                      padding,
+                      padding,
+                      options.groups};
+  return batched(op, x, rank, [&](const Tensor& input) { return run_op(OpKind::Conv, {input, weight, bias}, window); });
+}
+
+Tensor weight_grad(const Tensor& x, const Tensor& grad, const Tensor& weight, const Attributes& window) {
+  for (const Dim& size : spatial_sizes(weight)) {
+    if (is_symbolic(size)) pin(size, "the gradient of a convolution whose kernel has that size");
+  }
+  return run_op(OpKind::ConvWeightGrad, {x, grad}, window);
+}
+
+}  // namespace
+
+ValueTypes infer(ConvOp op, const OpCall& call) {
+  require_floats(call);
+  const Tensor &x = call.in[0], &other = call.in[1];
+  const Window& window = call.get<Window>();
+  switch (op) {
+    case ConvOp::Conv:
+      check_channels(call, other.size(1) * window.groups, other.size(0));
+      return {{x.dtype(), conv_shape(call)}};
+    case ConvOp::ConvTranspose:
+      check_channels(call, other.size(0), other.size(1) * window.groups);
+      return {{x.dtype(), joined({x.size(0), other.size(1) * window.groups}, call.sizes)}};
+    case ConvOp::ConvWeightGrad: {
+      Shape shape{other.size(1), x.size(1) / window.groups};
+      for (int64_t size : window.kernel) shape.push_back(size);
+      return {{x.dtype(), shape}};
+    }
+  }
+  unknown_op();
+}
+
+Tensors gradient(ConvOp op, const GradientCall& call) {
+  const Tensor &grad = call.grad(), &x = call.in[0], &other = call.in[1];
+  const Attributes& window = call.attributes;
+  const Tensor bias_grad = call.when_needed(2, [&] { return grad.sum(axes_but_channels(grad.dim())); });
+  switch (op) {
+    case ConvOp::Conv:
+      return {call.when_needed(0,
+                               [&] {
+                                 return run_op(OpKind::ConvTranspose, {grad, other}, window, spatial_sizes(x));
+                               }),
+              call.when_needed(1, [&] { return weight_grad(x, grad, other, window); }), bias_grad};
+    case ConvOp::ConvTranspose:
+      return {call.when_needed(0,
+                               [&] {
+                                 return run_op(OpKind::Conv, {grad, other}, window);
+                               }),
+              call.when_needed(1, [&] { return weight_grad(grad, x, other, window); }), bias_grad};
+    case ConvOp::ConvWeightGrad:
+      return {call.when_needed(0,
+                               [&] {
+                                 return run_op(OpKind::ConvTranspose, {other, grad}, window, spatial_sizes(x));
+                               }),
+              call.when_needed(1, [&] {
+                return run_op(OpKind::Conv, {x, grad}, window);
+              })};
+  }
+  unknown_op();
+}
+
+Outputs decompose(ConvOp op, const OpCall& call) {
+  if (op != ConvOp::ConvWeightGrad) return {};
+  return {weight_grad_as_conv(call.in[0], call.in[1], call.get<Window>())};
+}
+
+}  // namespace gradcast::detail
+
+namespace gradcast {
+
+Tensor conv1d(const Tensor& x, const Tensor& weight, const Tensor& bias, const ConvOptions& options) {
+  return detail::convolve("conv1d", 1, x, weight, bias, options);
+}
+
+Tensor conv2d(const Tensor& x, const Tensor& weight, const Tensor& bias, const ConvOptions& options) {
+  return detail::convolve("conv2d", 2, x, weight, bias, options);
+}
+
+}  // namespace gradcast

@@ -1,0 +1,55 @@
+#include "support.h"
+
+namespace gradcast::detail {
+
+ValueTypes infer(LogicOp op, const OpCall& call) {
+  const Shape shape = broadcast(call.kind, call.in[0].shape(), call.in[1].shape());
+  if (op != LogicOp::Where) return {{boolean, shape}};
+  if (call.in[0].dtype() != boolean) fail("where: found a ", call.in[0].dtype(), " condition, expected bool");
+  return {{call.in[1].dtype(), broadcast(call.kind, shape, call.in[2].shape())}};
+}
+
+// Only Where has a result that can need a gradient.
+Tensors gradient(LogicOp /*op*/, const GradientCall& call) {
+  const Tensor& condition = call.in[0];
+  return {{}, call.when_needed(1, [&] { return where(condition, call.grad(), 0); }), call.when_needed(2, [&] {
+            return where(condition, 0, call.grad());
+          })};
+}
+
+Outputs decompose(LogicOp /*op*/, const OpCall& /*call*/) { return {}; }
+
+namespace {
+
+Tensor compare(OpKind kind, const Operand& a, const Operand& b) {
+  DType dtype = promoted_type(a, b);
+  // A number outside a narrow type's range must not wrap around.
+  for (const Operand* operand : {&a, &b}) {
+    const int64_t number = TensorAccess::integer(*operand);
+    if ((dtype == uint8 && number != static_cast<uint8_t>(number)) ||
+        (dtype == int32 && number != static_cast<int32_t>(number)))
+      dtype = int64;
+  }
+  return run_op(kind, {as_tensor(a, dtype), as_tensor(b, dtype)});
+}
+
+}  // namespace
+}  // namespace gradcast::detail
+
+namespace gradcast {
+
+using namespace detail;
+
+Tensor eq(const Operand& a, const Operand& b) { return compare(OpKind::Equal, a, b); }
+Tensor ne(const Operand& a, const Operand& b) { return compare(OpKind::NotEqual, a, b); }
+Tensor lt(const Operand& a, const Operand& b) { return compare(OpKind::Less, a, b); }
+Tensor le(const Operand& a, const Operand& b) { return compare(OpKind::LessEqual, a, b); }
+Tensor gt(const Operand& a, const Operand& b) { return lt(b, a); }
+Tensor ge(const Operand& a, const Operand& b) { return le(b, a); }
+
+Tensor where(const Tensor& condition, const Operand& if_true, const Operand& if_false) {
+  const DType dtype = promoted_type(if_true, if_false);
+  return run_op(OpKind::Where, {condition, as_tensor(if_true, dtype), as_tensor(if_false, dtype)});
+}
+
+}  // namespace gradcast

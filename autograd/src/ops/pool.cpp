@@ -1,0 +1,121 @@
+#include "window.h"
+
+// MaxPoolGrad takes the incoming gradient and the pool's input and output. AvgPoolGrad takes the gradient, and the
+// input's spatial sizes as size arguments.
+namespace gradcast::detail {
+namespace {
+
+Window pool_window(const char* op, int rank, const PerAxis& kernel, const PerAxis& stride, const PerAxis& padding,
+                   const PerAxis& dilation, bool ceil_mode) {
+  Window window{per_axis(op, "kernel size", kernel, rank, 1),
+                per_axis(op, "stride", stride.empty() ? kernel : stride, rank, 1),
+                per_axis(op, "dilation", dilation, rank, 1), per_axis(op, "padding", padding, rank, 0)};
+  for (int axis = 0; axis < rank; ++axis) {
+    const int64_t pad = window.pad_begin[axis];
+    if (2 * pad > window.kernel[axis])
+      fail(op, ": the padding ", padding, " is more than half the kernel size ", kernel);
+    // Rounding up is more padding at the end, but never so much that a window starts in it. That holds at every size.
+    window.pad_end.push_back(ceil_mode ? std::min(pad + window.stride[axis], window.extent(axis)) - 1 : pad);
+  }
+  return window;
+}
+
+Tensor ones_image(const Shape& spatial, DType dtype) { return ones(joined({1, 1}, spatial), dtype); }
+
+Tensor max_pool(const char* op, int rank, const Tensor& x, const PerAxis& kernel, const MaxPoolOptions& options) {
+  const Window window =
+      pool_window(op, rank, kernel, options.stride, options.padding, options.dilation, options.ceil_mode);
+  return batched(op, x, rank, [&](const Tensor& input) { return run_op(OpKind::MaxPool, {input}, window); });
+}
+
+Tensor avg_pool(const char* op, int rank, const Tensor& x, const PerAxis& kernel, const AvgPoolOptions& options) {
+  Window window = pool_window(op, rank, kernel, options.stride, options.padding, 1, options.ceil_mode);
+  window.count_padding = options.count_include_pad;
+  return batched(op, x, rank, [&](const Tensor& input) {
+    Tensor averages = run_op(OpKind::AvgPool, {input}, window);
+    if (!window.count_padding || window.pad_end == window.pad_begin) return averages;
+    // The caller's padding counts, but the overhang from rounding up does not: divide by the share that is not
+    // overhang.
+    Window overhang = window;
+    Shape padded = spatial_sizes(input);
+    for (int axis = 0; axis < rank; ++axis) {
+      padded[axis] = padded[axis] + 2 * window.pad_begin[axis];
+      overhang.pad_end[axis] -= std::exchange(overhang.pad_begin[axis], 0);
+    }
+    return averages / run_op(OpKind::AvgPool, {ones_image(padded, input.dtype())}, overhang);
+  });
+}
+
+Tensor scatter_to_maxima(const Tensor& grad, const Tensor& x, const Attributes& window) {
+  const Tensor indices = run_op(OpKind::MaxPoolIndices, {x}, window);
+  return scatter_add(zeros_like(x).flatten(2), 2, indices.flatten(2), grad.flatten(2)).reshape(x.shape());
+}
+
+Tensor spread_evenly(Tensor grad, Window window, const Shape& spatial) {
+  if (!std::exchange(window.count_padding, true)) {
+    grad = grad / run_op(OpKind::AvgPool, {ones_image(spatial, grad.dtype())}, window);
+  }
+  Shape kernel;
+  for (int64_t size : window.kernel) kernel.push_back(size);
+  const Tensor planes = grad.reshape(joined({grad.size(0) * grad.size(1), 1}, spatial_sizes(grad)));
+  const Tensor spread =
+      run_op(OpKind::ConvTranspose, {planes, ones_image(kernel, grad.dtype()) / kernel.numel()}, window, spatial);
+  return spread.reshape(joined({grad.size(0), grad.size(1)}, spatial));
+}
+
+}  // namespace
+
+ValueTypes infer(PoolOp op, const OpCall& call) {
+  require_floats(call);
+  const Tensor& x = call.in[0];
+  switch (op) {
+    case PoolOp::MaxPool:
+    case PoolOp::AvgPool: return {{x.dtype(), windowed_shape(call.kind, x, call.get<Window>(), x.size(1))}};
+    case PoolOp::MaxPoolIndices: return {{int64, windowed_shape(call.kind, x, call.get<Window>(), x.size(1))}};
+    case PoolOp::MaxPoolGrad: return {type_of(call.in[1])};
+    case PoolOp::AvgPoolGrad: return {{x.dtype(), joined({x.size(0), x.size(1)}, call.sizes)}};
+  }
+  unknown_op();
+}
+
+Tensors gradient(PoolOp op, const GradientCall& call) {
+  const Tensor &grad = call.grad(), &x = call.in[0];
+  switch (op) {
+    case PoolOp::MaxPool: return {run_op(OpKind::MaxPoolGrad, {grad, x, call.out[0]}, call.attributes)};
+    case PoolOp::MaxPoolIndices: return {};
+    case PoolOp::MaxPoolGrad: return gradient_of_decomposition(call);
+    case PoolOp::AvgPool: return {run_op(OpKind::AvgPoolGrad, {grad}, call.attributes, spatial_sizes(x))};
+    case PoolOp::AvgPoolGrad: return {run_op(OpKind::AvgPool, {grad}, call.attributes)};
+  }
+  unknown_op();
+}
+
+Outputs decompose(PoolOp op, const OpCall& call) {
+  switch (op) {
+    case PoolOp::MaxPoolGrad: return {scatter_to_maxima(call.in[0], call.in[1], call.attributes)};
+    case PoolOp::AvgPoolGrad: return {spread_evenly(call.in[0], call.get<Window>(), call.sizes)};
+    default: return {};
+  }
+}
+
+}  // namespace gradcast::detail
+
+namespace gradcast {
+
+Tensor max_pool1d(const Tensor& x, const PerAxis& kernel_size, const MaxPoolOptions& options) {
+  return detail::max_pool("max_pool1d", 1, x, kernel_size, options);
+}
+
+Tensor max_pool2d(const Tensor& x, const PerAxis& kernel_size, const MaxPoolOptions& options) {
+  return detail::max_pool("max_pool2d", 2, x, kernel_size, options);
+}
+
+Tensor avg_pool1d(const Tensor& x, const PerAxis& kernel_size, const AvgPoolOptions& options) {
+  return detail::avg_pool("avg_pool1d", 1, x, kernel_size, options);
+}
+
+Tensor avg_pool2d(const Tensor& x, const PerAxis& kernel_size, const AvgPoolOptions& options) {
+  return detail::avg_pool("avg_pool2d", 2, x, kernel_size, options);
+}
+
+}  // namespace gradcast

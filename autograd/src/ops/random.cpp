@@ -1,0 +1,115 @@
+#include <atomic>
+
+#include "autograd/slots.h"
+#include "support.h"
+
+namespace gradcast::detail {
+
+ValueTypes infer(RandomOp op, const OpCall& call) {
+  const ValueType state = type_of(call.in.back());
+  switch (op) {
+    case RandomOp::Uniform:
+    case RandomOp::Normal:
+      if (!is_floating_point(call.get<DType>()))
+        fail(call.kind, ": found ", call.get<DType>(), ", expected a floating-point type");
+      return {{call.get<DType>(), call.sizes}, state};
+    case RandomOp::Dropout: require_floats(call, 1); return {type_of(call.in[0]), type_of(call.in[0]), state};
+  }
+  unknown_op();
+}
+
+// Dropout's second output is the factor by which it multiplied each element.
+Tensors gradient(RandomOp op, const GradientCall& call) {
+  switch (op) {
+    case RandomOp::Uniform:
+    case RandomOp::Normal: return {};
+    case RandomOp::Dropout: return {call.grad() * call.out[1].detach()};
+  }
+  unknown_op();
+}
+
+Outputs decompose(RandomOp op, const OpCall& call) {
+  switch (op) {
+    case RandomOp::Uniform:
+    case RandomOp::Normal: return {};
+    case RandomOp::Dropout: {
+      const Tensor& x = call.in[0];
+      const double p = call.get<Probability>().value;
+      const Outputs drawn = run_op_outputs(OpKind::Uniform, {call.in[1]}, float32, x.shape());
+      const Tensor factor = (drawn[0] >= p).to(x.dtype()) * (p < 1 ? 1 / (1 - p) : 0);
+      return {x * factor, factor, drawn[1]};
+    }
+  }
+  unknown_op();
+}
+
+namespace {
+
+std::atomic<uint64_t> last_seed = 0;
+std::atomic<uint64_t> threads_since_seed = 0;
+
+Tensor fresh_state(uint64_t seed) { return tensor(std::vector{static_cast<int64_t>(seed), int64_t{0}}); }
+
+Generator& thread_generator() {
+  thread_local Generator generator(last_seed + 0x9E3779B97F4A7C15 * threads_since_seed++);
+  return generator;
+}
+
+Tensor draw(OpKind kind, const Shape& shape, DType dtype, const RandomOptions& options) {
+  const Tensor& state = (options.generator ? *options.generator : thread_generator()).state();
+  const Outputs outputs = run_op_outputs(kind, {state}, dtype, shape);
+  write_slot(state, outputs.back());
+  return outputs[0];
+}
+
+}  // namespace
+}  // namespace gradcast::detail
+
+namespace gradcast {
+
+using namespace detail;
+
+Generator::Generator(uint64_t seed) : state_(make_slot(fresh_state(seed), Role::Generator, "generator")) {}
+void Generator::manual_seed(uint64_t seed) const { state_.assign(fresh_state(seed)); }
+Generator default_generator() { return thread_generator(); }
+
+void manual_seed(uint64_t seed) {
+  thread_generator().manual_seed(seed);
+  last_seed = seed;
+  threads_since_seed = 1;
+}
+
+Tensor rand(const Shape& shape, const RandomOptions& options) {
+  return draw(OpKind::Uniform, shape, options.dtype.value_or(float32), options);
+}
+Tensor randn(const Shape& shape, const RandomOptions& options) {
+  return draw(OpKind::Normal, shape, options.dtype.value_or(float32), options);
+}
+
+Tensor randint(int64_t low, int64_t high, const Shape& shape, const RandomOptions& options) {
+  const double range = static_cast<double>(high) - static_cast<double>(low);
+  if (high <= low || range > 0x1p53)
+    fail("randint: found the range [", low, ", ", high, "), expected 1 to 2^53 values in it");
+  return ((draw(OpKind::Uniform, shape, float64, options) * range).to(int64) + low).to(options.dtype.value_or(int64));
+}
+
+Tensor randperm(int64_t count, const RandomOptions& options) {
+  const std::vector<double> draws = draw(OpKind::Uniform, {count}, float64, options).to_vector<double>();
+  std::vector<int64_t> order(draws.size());
+  for (size_t i = 0; i < order.size(); ++i) {
+    order[i] = static_cast<int64_t>(i);
+    std::swap(order[i], order[static_cast<size_t>(draws[i] * static_cast<double>(i + 1))]);
+  }
+  return tensor(order).to(options.dtype.value_or(int64));
+}
+
+Tensor dropout(const Tensor& x, double p, bool training) {
+  if (!(p >= 0 && p <= 1)) fail("dropout: found the probability ", p, ", expected 0 to 1");
+  if (!training || p == 0) return x;
+  const Tensor& state = thread_generator().state();
+  const Outputs outputs = run_op_outputs(OpKind::Dropout, {x, state}, Probability{p});
+  write_slot(state, outputs.back());
+  return outputs[0];
+}
+
+}  // namespace gradcast

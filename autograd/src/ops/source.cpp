@@ -1,0 +1,58 @@
+#include <cstring>
+
+#include "support.h"
+
+namespace gradcast::detail {
+
+ValueTypes infer(SourceOp op, const OpCall& call) {
+  switch (op) {
+    case SourceOp::Leaf: break;
+    case SourceOp::Size: return {{int64, {}}};
+    case SourceOp::Arange: return {{int64, call.sizes}};
+  }
+  unknown_op();
+}
+
+Tensors gradient(SourceOp /*op*/, const GradientCall& /*call*/) { return {}; }
+Outputs decompose(SourceOp /*op*/, const OpCall& /*call*/) { return {}; }
+
+}  // namespace gradcast::detail
+
+namespace gradcast {
+
+using namespace detail;
+
+Tensor from_memory(const void* data, DType dtype, const Shape& shape) {
+  for (const Dim& size : shape) {
+    if (is_symbolic(size)) pin(size, "from_memory(), which copies a fixed number of elements");
+  }
+  Tensor copy = uninitialized(dtype, shape);
+  const View& view = value_of(copy).view;
+  if (view.count() == 0) return copy;
+  if (data == nullptr) fail("from_memory: found a null pointer, expected the elements of shape ", shape);
+  std::memcpy(view.data, data, view.count() * element_size(dtype));
+  for (int64_t i = 0; dtype == boolean && i < view.count(); ++i)
+    view.as<uint8_t>()[i] = view.as<uint8_t>()[i] != 0 ? 1 : 0;
+  return copy;
+}
+
+Tensor scalar(const Operand& value, std::optional<DType> dtype) {
+  Tensor number = as_tensor(value, dtype.value_or(promoted_type(value, value)));
+  if (number.dim() != 0)
+    fail("scalar: found a tensor of shape ", number.shape(), ", expected a number or a 0-d tensor");
+  return number;
+}
+
+Tensor full(const Shape& shape, const Operand& value, std::optional<DType> dtype) {
+  return run_op(OpKind::Expand, {scalar(value, dtype)}, {}, shape);
+}
+
+Tensor zeros(const Shape& shape, DType dtype) { return full(shape, 0, dtype); }
+Tensor ones(const Shape& shape, DType dtype) { return full(shape, 1, dtype); }
+Tensor full_like(const Tensor& other, const Operand& value) { return full(other.shape(), value, other.dtype()); }
+Tensor zeros_like(const Tensor& other) { return full_like(other, 0); }
+Tensor ones_like(const Tensor& other) { return full_like(other, 1); }
+
+Tensor arange(const Dim& end, DType dtype) { return run_op(OpKind::Arange, {}, {}, {end}).to(dtype); }
+
+}  // namespace gradcast

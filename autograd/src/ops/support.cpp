@@ -1,0 +1,106 @@
+#include "support.h"
+
+#include <algorithm>
+
+#include "kernels/dispatch.h"
+
+namespace gradcast::detail {
+namespace {
+
+int category(DType dtype) { return is_floating_point(dtype) ? 2 : dtype == boolean ? 0 : 1; }
+
+DType own_type(const Operand& operand) {
+  return TensorAccess::is_number(operand) ? TensorAccess::number_type(operand) : TensorAccess::tensor(operand).dtype();
+}
+
+// Within a category, a tensor with axes decides over a 0-d one, and that over a number.
+int say(const Operand& operand) {
+  return TensorAccess::is_number(operand) ? 0 : TensorAccess::tensor(operand).dim() == 0 ? 1 : 2;
+}
+
+}  // namespace
+
+DType promoted_type(DType a, DType b) { return std::max(a, b); }
+
+DType promoted_type(const Operand& a, const Operand& b) {
+  const DType first = own_type(a), second = own_type(b);
+  if (first == second || say(a) == say(b) || category(first) != category(second)) return promoted_type(first, second);
+  return say(a) > say(b) ? first : second;
+}
+
+Tensor as_tensor(const Operand& operand, DType dtype) {
+  const Tensor& tensor = TensorAccess::tensor(operand);
+  if (tensor.defined() || !TensorAccess::is_number(operand)) return tensor.to(dtype);
+  const bool is_real = TensorAccess::number_type(operand) == float32;
+  const double real = TensorAccess::real(operand);
+  if (is_real && category(dtype) == 1 && !(real >= -0x1p63 && real < 0x1p63))
+    fail("the number ", real, " does not fit in ", dtype);
+  Tensor number = uninitialized(dtype, {});
+  visit_dtype(dtype, [&]<class T>(Type<T>) {
+    const int64_t integer =
+        is_real && category(dtype) == 1 ? static_cast<int64_t>(real) : TensorAccess::integer(operand);
+    *value_of(number).view.as<T>() = category(dtype) == 1 ? static_cast<T>(integer) : static_cast<T>(real);
+  });
+  return number;
+}
+
+void require_same_dtype(const OpCall& call, size_t count) {
+  for (const Tensor& input : call.in.first(std::min(count, call.in.size()))) {
+    if (input.dtype() != call.in[0].dtype()) {
+      fail(call.kind, ": found ", call.in[0].dtype(), " and ", input.dtype(), ", expected one type; convert with to()");
+    }
+  }
+}
+
+void require_floats(const OpCall& call, size_t count) {
+  if (!is_floating_point(call.in[0].dtype())) {
+    fail(call.kind, ": found ", call.in[0].dtype(), ", expected a floating-point type; convert with to()");
+  }
+  require_same_dtype(call, count);
+}
+
+void require_shape(OpKind op, const char* what, const Tensor& tensor, const Shape& shape) {
+  if (!require_equal(op, tensor.shape(), shape))
+    fail(op, ": ", what, " has shape ", tensor.shape(), ", expected ", shape);
+}
+
+InlineVector<int> sorted_axes(std::string_view op, const Axes& axes, int rank) {
+  InlineVector<bool> listed = InlineVector<bool>::filled(std::max(rank, 1), axes.empty());
+  for (int axis : axes) {
+    if (std::exchange(listed[checked_axis(op, axis, rank)], true)) fail(op, ": ", axes, " names axis ", axis, " twice");
+  }
+  InlineVector<int> sorted;
+  for (int axis = 0; axis < rank; ++axis) {
+    if (listed[axis]) sorted.push_back(axis);
+  }
+  return sorted;
+}
+
+Axes axes_but_channels(int rank) {
+  Axes axes = 0;
+  for (int axis = 2; axis < rank; ++axis) axes.push_back(axis);
+  return axes;
+}
+
+Tensor along_axis(const Tensor& values, int axis, int rank) {
+  Shape shape{values.size(0)};
+  while (shape.size() < rank - axis) shape.push_back(1);
+  return values.reshape(shape);
+}
+
+Shape part_of(const Shape& shape, int begin, int end) {
+  Shape part;
+  for (int axis = begin; axis < end; ++axis) part.push_back(shape[axis]);
+  return part;
+}
+
+Shape joined(Shape front, const Shape& back) {
+  for (const Dim& size : back) front.push_back(size);
+  return front;
+}
+
+}  // namespace gradcast::detail
+
+gradcast::Operand::Operand(const Dim& size) : Operand(detail::sample(size)) {
+  if (detail::is_symbolic(size)) tensor_ = detail::run_op(detail::OpKind::Size, {}, {}, {size});
+}

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <gradcast/ops.h>
+
+#include "autograd/run_op.h"
+
+// What the op families share.
+namespace gradcast::detail {
+
+/// The type in which PyTorch combines the operands.
+DType promoted_type(const Operand& a, const Operand& b);
+DType promoted_type(DType a, DType b);
+
+/// `dtype` if it is floating-point, otherwise float32.
+inline DType real_type(DType dtype) { return is_floating_point(dtype) ? dtype : float32; }
+
+Tensor as_tensor(const Operand& operand, DType dtype);
+
+/// An error unless the first `count` inputs (by default, all) have one type.
+void require_same_dtype(const OpCall& call, size_t count = SIZE_MAX);
+/// The same, and that type is floating-point.
+void require_floats(const OpCall& call, size_t count = SIZE_MAX);
+
+/// An error unless `tensor`, known to the user as `what`, has this shape.
+void require_shape(OpKind op, const char* what, const Tensor& tensor, const Shape& shape);
+
+/// The axes counted from the front and sorted; all of them for an empty list.
+InlineVector<int> sorted_axes(std::string_view op, const Axes& axes, int rank);
+
+/// Every axis of a [batch, channels, ...] tensor but the channels.
+Axes axes_but_channels(int rank);
+
+/// The axes from `begin` up to `end`.
+Shape part_of(const Shape& shape, int begin, int end);
+Shape joined(Shape front, const Shape& back);
+
+inline Shape with_size(Shape shape, int axis, const Dim& size) {
+  shape[axis] = size;
+  return shape;
+}
+
+/// A vector shaped to broadcast along `axis` of a tensor with `rank` axes.
+Tensor along_axis(const Tensor& values, int axis, int rank);
+
+/// `run(x)`, with a 0-d `x` seen as one element along one axis.
+template <class Run>
+Tensor with_an_axis(const Tensor& x, const Run& run) {
+  return x.dim() == 0 ? run(x.reshape({1})).reshape({}) : run(x);
+}
+
+}  // namespace gradcast::detail

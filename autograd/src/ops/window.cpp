@@ -1,0 +1,30 @@
+#include "window.h"
+
+namespace gradcast::detail {
+
+Spatial per_axis(std::string_view op, const char* what, const PerAxis& setting, int rank, int64_t least) {
+  // Keeps the kernels' offset arithmetic far from overflow.
+  constexpr int64_t most = int64_t{1} << 20;
+  if (setting.size() != 1 && setting.size() != rank)
+    fail(op, ": found the ", what, " ", setting, ", expected 1 or ", rank, " numbers");
+  for (int64_t value : setting) {
+    if (value < least || value > most)
+      fail(op, ": found the ", what, " ", setting, ", expected numbers from ", least, " to ", most);
+  }
+  return setting.size() == rank ? Spatial(setting) : Spatial::filled(rank, setting[0]);
+}
+
+Shape windowed_shape(OpKind op, const Tensor& x, const Window& window, const Dim& channels) {
+  Shape shape{x.size(0), channels};
+  for (int axis = 0; axis < window.rank(); ++axis) {
+    const Dim size = x.size(axis + 2), padded = size + (window.pad_begin[axis] + window.pad_end[axis]);
+    if (sample(size) == 0 || sample(padded) < window.extent(axis)) {
+      fail(op, ": the window spans ", window.extent(axis), " along axis ", axis + 2, " of ", x.shape(),
+           ", which has only ", padded, " with its padding");
+    }
+    shape.push_back((padded - window.extent(axis)) / window.stride[axis] + 1);
+  }
+  return shape;
+}
+
+}  // namespace gradcast::detail

@@ -1,0 +1,229 @@
+#include "autograd/run_op.h"
+
+#include <gradcast/autograd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "autograd/slots.h"
+#include "autograd/trace.h"
+
+namespace gradcast::detail {
+namespace {
+
+using Values = std::vector<Value>;
+
+/// The views of a kernel's arguments; on the stack for all but the widest ops.
+class Views {
+ public:
+  explicit Views(std::span<const Tensor> tensors) {
+    for (const Tensor& tensor : tensors) {
+      if (tensors.size() <= few) {
+        few_.push_back(value_of(tensor).view);
+      } else {
+        many_.push_back(value_of(tensor).view);
+      }
+    }
+  }
+  std::span<const View> all() const { return many_.empty() ? std::span<const View>(few_.begin(), few_.end()) : many_; }
+
+ private:
+  static constexpr int few = 12;
+  InlineVector<View, few> few_;
+  std::vector<View> many_;
+};
+
+ValueTypes infer(const OpCall& call) {
+  for (size_t i = 0; i < call.in.size(); ++i) {
+    if (!call.in[i].defined()) fail(call.kind, ": input ", i, " is an undefined tensor");
+  }
+  return visit_family(call.kind, [&](auto op) { return infer(op, call); });
+}
+
+// The type that selects the kernel.
+DType kernel_dtype(const OpCall& call, DType result) {
+  const bool by_result = call.in.empty() || call.kind == OpKind::Where || node_of(call.in[0]).role() == Role::Generator;
+  return by_result ? result : call.in[0].dtype();
+}
+
+void compute_by_decomposition(const OpCall& call, Values& values) {
+  Tensors inputs;
+  for (const Tensor& input : call.in) {
+    inputs.push_back(snapshot(input));
+    if (node_of(input).role() == Role::Generator) inputs.back() = make_slot(input, Role::Generator, "generator");
+  }
+  const Outputs outputs = decompose({call.kind, call.attributes, inputs, shape_of(samples(call.sizes))});
+  if (outputs.empty())
+    fail(call.kind, ": found ", kernel_dtype(call, values[0].view.dtype), ", which this op does not support");
+  for (int i = 0; i < outputs.size(); ++i) {
+    values[i].view = value_of(outputs[i]).view;
+    values[i].storage = value_of(outputs[i]).storage;
+  }
+}
+
+bool compute_as_view(const OpCall& call, Value& value) {
+  const std::optional<View> view = visit_family(call.kind, [&]<class Family>(Family op) -> std::optional<View> {
+    if constexpr (std::is_same_v<Family, ViewOp>) return alias(op, call, value.view.sizes);
+    return std::nullopt;
+  });
+  if (!view) return false;
+  value.view = *view;
+  value.storage = value_of(call.in[0]).storage;
+  return true;
+}
+
+// Values that have memory already are written in place.
+void compute(const OpCall& call, Values& values) {
+  for (const Tensor& input : call.in) {
+    if (value_of(input).storage == nullptr) require_elements(to_string(call.kind), input);
+  }
+  if (compute_as_view(call, values[0])) return;
+  const Kernel kernel = cpu_backend().find_kernel(call.kind, kernel_dtype(call, values[0].view.dtype));
+  if (kernel.run == nullptr) return compute_by_decomposition(call, values);
+
+  const Views inputs(call.in);
+  InlineVector<View, most_outputs> outputs;
+  bool has_elements = false;
+  for (Value& value : values) {
+    if (value.storage == nullptr)
+      value.allocate(output_strides(kernel.layout, value.view.sizes, call.attributes, inputs.all()));
+    outputs.push_back(value.view);
+    has_elements = has_elements || value.view.count() > 0;
+  }
+  if (has_elements) kernel.run({call.attributes, inputs.all(), {outputs.begin(), outputs.end()}, samples(call.sizes)});
+}
+
+Values empty_values(const ValueTypes& types) {
+  Values values;
+  values.reserve(types.size());
+  for (const ValueType& type : types) values.push_back(Value::of_type(type));
+  return values;
+}
+
+// A running sum of losses hangs on histories that backward has freed, and would grow for ever. No gradient can flow
+// through such a chain, so every so often a node looks a little way back and, finding a freed one, ends the chain.
+bool continues_freed_history(const Node& node) {
+  constexpr uint32_t interval = 64;
+  if (node.exportable || node.depth % interval != 0) return false;
+  std::array<const Node*, 256> queue{&node};
+  for (size_t next = 0, end = 1; next < end; ++next) {
+    if (queue[next]->history == History::Freed) return true;
+    for (const Edge& edge : queue[next]->inputs) {
+      if (edge.wants_grad && end < queue.size()) queue[end++] = &node_of(edge.tensor);
+    }
+  }
+  return false;
+}
+
+Outputs record(const OpCall& call, Values values, bool differentiable, bool exportable) {
+  auto node = std::make_shared<Node>();
+  node->kind = call.kind;
+  node->exportable = exportable;
+  node->attributes = call.attributes;
+  node->sizes.assign(call.sizes.begin(), call.sizes.end());
+  node->outputs = std::move(values);
+  node->requires_grad = differentiable;
+  node->inputs.reserve(call.in.size());
+  for (const Tensor& input : call.in) {
+    node->inputs.push_back({input, version_of(node_of(input)), differentiable && input.requires_grad()});
+    node->depth = std::max(node->depth, node_of(input).depth + 1);
+  }
+  if (continues_freed_history(*node)) {
+    node->inputs.clear();
+    node->history = History::Freed;
+    node->depth = 0;
+  }
+  Outputs outputs;
+  for (size_t i = 0; i < node->outputs.size(); ++i) outputs.push_back(TensorAccess::make(node, static_cast<int>(i)));
+  return outputs;
+}
+
+// A view of a weight, such as its transpose, keeps no more memory alive for being recorded, and a file then stores the
+// weight once and under its name.
+bool is_view_of_slot(const OpCall& call, const Value& result) {
+  constexpr uint32_t most_steps = 8;
+  if (call.in.size() != 1 || call.kind == OpKind::Detach || result.storage != value_of(call.in[0]).storage)
+    return false;
+  const Node& input = node_of(call.in[0]);
+  return input.is_slot() || (input.kind != OpKind::Leaf && !input.requires_grad && input.depth < most_steps);
+}
+
+Outputs run(const OpCall& call, bool traced) {
+  Values values = empty_values(infer(call));
+  if (!traced) compute(call, values);
+
+  bool exportable = traced || is_symbolic(call.sizes);
+  bool requires_grad = false;
+  bool cut = false;
+  for (const Tensor& input : call.in) {
+    const Node& node = node_of(input);
+    if (node.history == History::Overwritten) require_elements(to_string(call.kind), input);
+    exportable = exportable || node.exportable;
+    requires_grad = requires_grad || input.requires_grad();
+    cut = cut || node.history != History::Whole;
+  }
+  const bool differentiable =
+      requires_grad && is_grad_enabled() && call.kind != OpKind::Detach && is_floating_point(values[0].view.dtype);
+  if (exportable || differentiable || is_view_of_slot(call, values[0]))
+    return record(call, std::move(values), differentiable, exportable);
+  Outputs outputs;
+  for (Value& value : values)
+    outputs.push_back(make_leaf(std::move(value), cut || requires_grad ? History::Cut : History::Whole));
+  return outputs;
+}
+
+// A slot that the trace has assigned stands for its new value, while gradients still flow to the slot.
+Tensor as_seen_by(const Trace& trace, const Tensor& input) {
+  const Trace::Write* write = input.defined() ? trace.find(node_of(input)) : nullptr;
+  if (write == nullptr) return input;
+  const std::array<Tensor, 2> inputs{write->value, input};
+  return run({OpKind::Assigned, {}, inputs, {}}, true)[0];
+}
+
+}  // namespace
+
+Outputs run_op(const OpCall& call) {
+  const Trace* trace = Trace::active();
+  if (trace == nullptr) return run(call, false);
+  Tensors inputs;
+  for (const Tensor& input : call.in) inputs.push_back(as_seen_by(*trace, input));
+  return run({call.kind, call.attributes, inputs, call.sizes}, true);
+}
+
+Tensor run_op(OpKind kind, std::initializer_list<Tensor> inputs, const Attributes& attributes, const Shape& sizes) {
+  std::span<const Tensor> given(inputs.begin(), inputs.end());
+  if (given.size() > 2 && !given.back().defined()) given = given.first(given.size() - 1);
+  return run_op({kind, attributes, given, sizes})[0];
+}
+
+void run_op_in_place(OpKind kind, std::initializer_list<Tensor> inputs, const Attributes& attributes) {
+  const Shape no_sizes;
+  const OpCall call{kind, attributes, {inputs.begin(), inputs.end()}, no_sizes};
+  if (Trace::active() != nullptr) {
+    const Outputs outputs = run_op(call);
+    for (int i = 0; i < outputs.size(); ++i) write_slot(call.in[i], outputs[i]);
+    return;
+  }
+  Values values = empty_values(infer(call));
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (value_of(call.in[i]).storage.use_count() == 1) values[i] = value_of(call.in[i]);
+  }
+  compute(call, values);
+  for (size_t i = 0; i < values.size(); ++i) {
+    Node& slot = node_of(call.in[i]);
+    slot.outputs[0] = is_row_major(values[i].view) ? std::move(values[i]) : value_of(make_leaf(values[i]).contiguous());
+    ++slot.identity->version;
+  }
+}
+
+void require_elements(std::string_view op, const Tensor& tensor) {
+  if (node_of(tensor).history == History::Overwritten) {
+    fail("backward: the gradient needs the value that ", node_of(tensor).identity->name,
+         " had in the forward pass, but it has been assigned since; run the forward pass again");
+  }
+  if (value_of(tensor).storage == nullptr) {
+    fail(op, ": the tensor of shape ", tensor.shape(), " was made while a function was traced, and has no values");
+  }
+}
+
+}  // namespace gradcast::detail

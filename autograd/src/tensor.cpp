@@ -1,0 +1,85 @@
+#include <gradcast/ops/reduce.h>
+#include <gradcast/ops/shape.h>
+
+#include <cstring>
+
+#include "autograd/run_op.h"
+#include "autograd/trace.h"
+
+namespace gradcast {
+
+using namespace detail;
+
+DType Tensor::dtype() const { return value_of(*this).view.dtype; }
+int Tensor::dim() const { return value_of(*this).view.rank(); }
+Dim Tensor::numel() const { return shape().numel(); }
+size_t Tensor::element_count() const { return value_of(*this).view.count(); }
+bool Tensor::requires_grad() const { return node_of(*this).requires_grad && is_floating_point(dtype()); }
+
+Dim Tensor::size(int axis) const {
+  const Value& value = value_of(*this);
+  if (value.view.rank() == 0) fail("size: a 0-d tensor has no axis ", axis);
+  axis = checked_axis("size", axis, value.view.rank());
+  return value.symbolic ? (*value.symbolic)[axis] : Dim(value.view.sizes[axis]);
+}
+
+Shape Tensor::shape() const {
+  const Value& value = value_of(*this);
+  return value.symbolic ? *value.symbolic : shape_of(value.view.sizes);
+}
+
+Tensor detail::host_copy(const Tensor& tensor, DType dtype) {
+  const OutsideTrace outside;
+  return snapshot(tensor).to(dtype).contiguous();
+}
+
+void Tensor::read(const char* caller, void* destination, DType as, size_t count) const {
+  const Node& node = node_of(*this);
+  if (Trace::active() != nullptr && (node.kind != OpKind::Leaf || node.role() != Role::Constant)) {
+    fail(caller,
+         ": a traced function cannot read a tensor's values, because a branch on them would be missing from "
+         "the result; compute with ops such as where() instead");
+  }
+  require_elements(caller, *this);
+  if (count != element_count())
+    fail(caller, ": the tensor of shape ", shape(), " has ", element_count(), " elements, expected ", count);
+  if (count > 0) std::memcpy(destination, value_of(host_copy(*this, as)).view.data, count * element_size(as));
+}
+
+Tensor Tensor::detach() const { return run_op(OpKind::Detach, {*this}); }
+
+Tensor Tensor::as_input(const std::string& name, const std::vector<DynamicAxis>& dynamic) const {
+  if (name.empty()) fail("as_input: the name is empty");
+  if (Trace::active() != nullptr)
+    fail("as_input: '", name, "' is marked inside a traced function, whose inputs are its arguments");
+  require_elements("as_input", *this);
+  Tensor input =
+      placeholder(name, {dtype(), InputSymbols().shape_for(name, sizes_of(*this), dynamic, Freedom::Leading)});
+  value_of(input).view = value_of(*this).view;
+  value_of(input).storage = value_of(*this).storage;
+  return input;
+}
+
+Tensor Tensor::to(DType dtype) const { return cast(*this, dtype); }
+Tensor Tensor::contiguous() const { return gradcast::contiguous(*this); }
+Tensor Tensor::reshape(const Shape& shape) const { return gradcast::reshape(*this, shape); }
+Tensor Tensor::flatten(int start, int end) const { return gradcast::flatten(*this, start, end); }
+Tensor Tensor::unsqueeze(int axis) const { return gradcast::unsqueeze(*this, axis); }
+Tensor Tensor::squeeze(const Axes& axes) const { return gradcast::squeeze(*this, axes); }
+Tensor Tensor::transpose(int first, int second) const { return gradcast::transpose(*this, first, second); }
+Tensor Tensor::permute(const Axes& order) const { return gradcast::permute(*this, order); }
+Tensor Tensor::expand(const Shape& shape) const { return gradcast::expand(*this, shape); }
+Tensor Tensor::narrow(int axis, const Dim& start, const Dim& length) const {
+  return gradcast::narrow(*this, axis, start, length);
+}
+Tensor Tensor::select(int axis, const Dim& index) const { return gradcast::select(*this, axis, index); }
+Tensor Tensor::sum(const Axes& axes, bool keepdim) const { return gradcast::sum(*this, axes, keepdim); }
+Tensor Tensor::mean(const Axes& axes, bool keepdim) const { return gradcast::mean(*this, axes, keepdim); }
+Tensor Tensor::argmax(int axis, bool keepdim) const { return gradcast::argmax(*this, axis, keepdim); }
+
+Tensor Tensor::t() const {
+  if (dim() > 2) fail("t: found shape ", shape(), ", expected at most 2 axes; use transpose() or permute()");
+  return transpose(0, -1);
+}
+
+}  // namespace gradcast

@@ -1,0 +1,61 @@
+#include "autograd/trace.h"
+
+namespace gradcast::detail {
+namespace {
+thread_local Trace* active_trace = nullptr;
+}
+
+Trace::Trace() : outer_(std::exchange(active_trace, this)) {}
+Trace::~Trace() { active_trace = outer_; }
+Trace* Trace::active() { return active_trace; }
+
+const Trace::Write* Trace::find(const Node& slot) const {
+  const auto found = positions_.find(&slot);
+  return found == positions_.end() ? nullptr : &writes_[found->second];
+}
+
+void Trace::write(const Tensor& slot, const Tensor& value) {
+  const auto [position, is_new] = positions_.try_emplace(&node_of(slot), writes_.size());
+  if (is_new) writes_.push_back({slot, {}, 0});
+  writes_[position->second].value = value;
+  ++writes_[position->second].count;
+}
+
+OutsideTrace::OutsideTrace() : suspended_(std::exchange(active_trace, nullptr)) {}
+OutsideTrace::~OutsideTrace() { active_trace = suspended_; }
+
+Tensor placeholder(const std::string& name, const ValueType& type) {
+  Tensor input = make_leaf(Value::of_type(type), Role::Input, name);
+  node_of(input).exportable = true;
+  return input;
+}
+
+Shape InputSymbols::shape_for(const std::string& input, const Sizes& sizes, const std::vector<DynamicAxis>& dynamic,
+                              Freedom leading) {
+  InlineVector<std::string> names = InlineVector<std::string>::filled(sizes.size(), "");
+  if (leading == Freedom::Dynamic && !sizes.empty()) names[0] = "batch";
+  for (const DynamicAxis& axis : dynamic) {
+    if (sizes.empty()) fail("input '", input, "' is 0-d, so it has no axis to make dynamic");
+    const int index = checked_axis(message("input '", input, "'"), axis.axis, sizes.size());
+    names[index] = axis.name.empty() ? message(input, "_", index) : axis.name;
+  }
+  Shape shape;
+  for (int axis = 0; axis < sizes.size(); ++axis) {
+    const int64_t size = sizes[axis];
+    if (!names[axis].empty()) {
+      shape.push_back(named_.try_emplace(names[axis], new_symbol(size, Freedom::Dynamic, names[axis])).first->second);
+      if (sample(shape.back()) != size) {
+        fail("input '", input, "': axis '", names[axis], "' has size ", size, " here and ", shape.back(), " elsewhere");
+      }
+    } else if (axis == 0 && leading == Freedom::Leading) {
+      shape.push_back(new_symbol(size, leading, "batch"));
+    } else if (size == 0 || (size == 1 && (leading == Freedom::Dynamic || !dynamic.empty()))) {
+      shape.push_back(size);  // Where the caller has named the dynamic axes, another of size 1 is there to broadcast.
+    } else {
+      shape.push_back(new_symbol(size, Freedom::Follows, message(input, "_", axis)));
+    }
+  }
+  return shape;
+}
+
+}  // namespace gradcast::detail
