@@ -1,0 +1,4 @@
+#pragma once
+
+#include <gradcast/data/idx.h>
+#include <gradcast/data/loader.h>

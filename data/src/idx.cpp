@@ -1,0 +1,115 @@
+#include <gradcast/data/idx.h>
+#include <gradcast/ops/creation.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "kernels/message.h"
+
+namespace gradcast::data {
+
+using detail::fail;
+
+namespace {
+
+using Bytes = std::vector<uint8_t>;
+
+/// Reads a file, inflating it if it is gzip.
+class Source {
+ public:
+  explicit Source(const std::filesystem::path& path)
+      : name_(path.string()), file_(gzopen(name_.c_str(), "rbe"), gzclose) {
+    if (!file_) reject(std::generic_category().message(errno));
+  }
+
+  /// Memory grows with the bytes that really arrive, so a header cannot claim a huge allocation.
+  Bytes take(size_t count, const char* what) {
+    Bytes bytes;
+    while (bytes.size() < count) {
+      const size_t before = bytes.size(), step = std::min<size_t>(count - before, 1 << 22);
+      bytes.resize(before + step);
+      const size_t got = read(bytes.data() + before, step);
+      if (got < step) reject("the file ends after ", before + got, " of the ", count, " bytes of its ", what);
+    }
+    return bytes;
+  }
+
+  void expect_end() {
+    uint8_t extra = 0;
+    if (read(&extra, 1) != 0) reject("the file goes on after the data that its header announces");
+  }
+
+  template <class... Parts>
+  [[noreturn]] void reject(const Parts&... parts) const {
+    fail("read_idx: '", name_, "': ", parts...);
+  }
+
+ private:
+  size_t read(uint8_t* to, size_t count) {
+    const int got = gzread(file_.get(), to, count);
+    int status = Z_OK;
+    gzerror(file_.get(), &status);
+    if (status == Z_ERRNO) reject(std::generic_category().message(errno));
+    if (status != Z_OK) reject("the gzip stream is ", status == Z_BUF_ERROR ? "cut short" : "damaged");
+    return got;
+  }
+
+  std::string name_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
+};
+
+template <class T>
+T big_endian(const uint8_t* bytes) {
+  uint64_t bits = 0;
+  for (size_t i = 0; i < sizeof(T); ++i) bits = bits << 8 | bytes[i];
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<T>(bits);
+  } else {
+    const auto word = static_cast<std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>(bits);
+    T value;
+    std::memcpy(&value, &word, sizeof(T));
+    return value;
+  }
+}
+
+template <class Stored, class Held = Stored>
+Tensor read_elements(Source& source, int rank) {
+  const Bytes sizes = source.take(size_t{4} * rank, "sizes");
+  Shape shape;
+  size_t count = 1;
+  for (size_t at = 0; at < sizes.size(); at += 4) {
+    const auto size = big_endian<uint32_t>(&sizes[at]);
+    shape.push_back(size);
+    if (__builtin_mul_overflow(count, size, &count) || count > size_t{1} << 40)
+      source.reject("its sizes ", shape, " exceed 2^40 elements");
+  }
+  const Bytes bytes = source.take(count * sizeof(Stored), "data");
+  source.expect_end();
+  std::vector<Held> values(count);
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): these bytes are signed numbers
+  for (size_t i = 0; i < count; ++i) values[i] = big_endian<Stored>(&bytes[i * sizeof(Stored)]);
+  return from_memory(values.data(), shape);
+}
+
+}  // namespace
+
+Tensor read_idx(const std::filesystem::path& path) {
+  Source source(path);
+  const Bytes magic = source.take(4, "header");
+  if (magic[0] != 0 || magic[1] != 0) source.reject("this is not an IDX file, which starts with two zero bytes");
+  const int rank = magic[3];
+  if (rank > max_rank) source.reject("found ", rank, " axes, expected at most ", max_rank);
+  switch (magic[2]) {
+    case 0x08: return read_elements<uint8_t>(source, rank);
+    case 0x09: return read_elements<int8_t, int32_t>(source, rank);
+    case 0x0B: return read_elements<int16_t, int32_t>(source, rank);
+    case 0x0C: return read_elements<int32_t>(source, rank);
+    case 0x0D: return read_elements<float>(source, rank);
+    case 0x0E: return read_elements<double>(source, rank);
+    default: source.reject("found the element type ", int{magic[2]}, ", expected 8, 9 or 11 to 14");
+  }
+}
+
+}  // namespace gradcast::data

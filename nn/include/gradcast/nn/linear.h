@@ -1,0 +1,19 @@
+#pragma once
+
+#include <gradcast/nn/module.h>
+
+namespace gradcast::nn {
+
+struct LinearOptions {
+  bool bias = true;
+};
+
+struct Linear : Module<Linear> {
+  Linear(int64_t in_features, int64_t out_features, LinearOptions options = {});
+  Tensor forward(const Tensor& x) const;
+
+  Parameter weight, bias;
+  GC_MEMBERS(weight, bias);
+};
+
+}  // namespace gradcast::nn

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <gradcast/tensor.h>
+
+#include <map>
+#include <optional>
+#include <string_view>
+
+namespace gradcast {
+
+using NamedTensors = std::vector<std::pair<std::string, Tensor>>;
+
+/// Values by name. They are snapshots: further training does not change them.
+using StateDict = std::map<std::string, Tensor>;
+
+struct LoadOptions {
+  bool strict = true;  ///< Whether missing and unexpected names are errors. Wrong shapes always are.
+};
+
+struct LoadResult {
+  std::vector<std::string> missing, unexpected;
+};
+
+namespace nn {
+
+class ModuleBase;
+
+class MemberVisitor {
+ public:
+  virtual void visit(const std::string& name, Tensor& slot) = 0;
+  virtual void visit(const std::string& name, ModuleBase& module) = 0;
+
+ protected:
+  ~MemberVisitor() = default;
+};
+
+/// What every module can do. A module is a handle: its copies share parameters, buffers and mode.
+class ModuleBase {
+ public:
+  ModuleBase();
+  ModuleBase(const ModuleBase&) = default;
+  ModuleBase& operator=(const ModuleBase&) = default;
+  virtual ~ModuleBase() = default;
+
+  /// Each once, also where they are tied or frozen, in the order of the members.
+  std::vector<Tensor> parameters() const;
+  NamedTensors named_parameters() const;
+  NamedTensors named_buffers() const;
+
+  /// Parameters and buffers under their paths, such as "body.0.weight". A tied one is listed under each of its paths.
+  StateDict state_dict() const;
+  /// Assigns the values, converted to each slot's type. A tied slot needs only one of its names. After an error, which
+  /// lists every mismatch, nothing has changed.
+  LoadResult load_state_dict(const StateDict& state, LoadOptions options = {}) const;
+
+  void train(bool training = true) const;
+  void eval() const { train(false); }
+  bool is_training() const { return *training_; }
+
+  /// Stops the parameters from collecting gradients and drops those they have. The mode stays as it is.
+  void freeze() const;
+  void unfreeze() const;
+  void zero_grad() const;
+  /// Converts the floating-point parameters and buffers. Create optimizers afterwards.
+  void to(DType dtype) const;
+
+  /// Shows the visitor each member. `GC_MEMBERS` writes this.
+  virtual void visit_members(MemberVisitor& /*visitor*/) {}
+
+ protected:
+  /// Gives this handle and those inside it modes of their own and, with `slots`, parameters and buffers too.
+  void separate(bool slots);
+
+ private:
+  friend class Separator;
+  std::shared_ptr<bool> training_;
+};
+
+/// The base of a module `Derived` that has a `forward` and lists its members with `GC_MEMBERS`.
+template <class Derived>
+class Module : public ModuleBase {
+ public:
+  template <class... Arguments, class Self = Derived>
+  auto operator()(Arguments&&... arguments)
+      -> decltype(std::declval<Self&>().forward(std::forward<Arguments>(arguments)...)) {
+    return static_cast<Self&>(*this).forward(std::forward<Arguments>(arguments)...);
+  }
+
+  template <class... Arguments, class Self = const Derived>
+  auto operator()(Arguments&&... arguments) const
+      -> decltype(std::declval<Self&>().forward(std::forward<Arguments>(arguments)...)) {
+    return static_cast<Self&>(*this).forward(std::forward<Arguments>(arguments)...);
+  }
+
+  /// A deep copy. What is tied within this module is tied within the copy.
+  Derived clone() const {
+    Derived copy = static_cast<const Derived&>(*this);
+    static_cast<Module&>(copy).separate(true);
+    return copy;
+  }
+
+  /// A handle to the same parameters and buffers that is in eval mode, whatever mode this one is in.
+  Derived in_eval_mode() const {
+    Derived copy = static_cast<const Derived&>(*this);
+    static_cast<Module&>(copy).separate(false);
+    copy.eval();
+    return copy;
+  }
+};
+
+}  // namespace nn
+
+namespace detail {
+
+/// Removes the first name from a list such as "body, head" and returns it.
+std::string take_member_name(std::string_view& names);
+
+template <class Member>
+void visit_member(nn::MemberVisitor& visitor, const std::string& name, Member& member) {
+  if constexpr (std::is_base_of_v<Tensor, Member>) {
+    if (member.defined()) visitor.visit(name, member);
+  } else if constexpr (std::is_convertible_v<Member&, nn::ModuleBase&>) {
+    visitor.visit(name, static_cast<nn::ModuleBase&>(member));
+  } else if constexpr (requires { member.has_value(); }) {
+    if (member.has_value()) visit_member(visitor, name, *member);
+  } else {
+    static_assert(
+        requires { member.begin(); },
+        "GC_MEMBERS takes parameters, buffers, modules, and optionals, vectors or arrays of them");
+    int index = 0;
+    for (auto& item : member) visit_member(visitor, name + "." + std::to_string(index++), item);
+  }
+}
+
+template <class... Members>
+void visit_each_member(nn::MemberVisitor& visitor, std::string_view names, Members&... members) {
+  (visit_member(visitor, take_member_name(names), members), ...);
+}
+
+}  // namespace detail
+}  // namespace gradcast
+
+/// Lists a module's parameters, buffers and submodules, and optionals, vectors or arrays of them. Their names in state
+/// dicts and exported files are the members' names.
+#define GC_MEMBERS(...)                                                           \
+  void visit_members(::gradcast::nn::MemberVisitor& gc_visitor) override {        \
+    ::gradcast::detail::visit_each_member(gc_visitor, #__VA_ARGS__, __VA_ARGS__); \
+  }                                                                               \
+  static_assert(true)

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <gradcast/nn/module.h>
+
+#include <functional>
+
+namespace gradcast::nn {
+
+/// A function without parameters as a layer.
+class Lambda : public Module<Lambda> {
+ public:
+  explicit Lambda(std::function<Tensor(const Tensor&)> function) : function_(std::move(function)) {}
+  Tensor forward(const Tensor& x) const { return function_(x); }
+
+ private:
+  std::function<Tensor(const Tensor&)> function_;
+};
+
+/// Holds any module, or function, from one tensor to one tensor.
+class AnyModule {
+ public:
+  template <std::derived_from<ModuleBase> Held>
+  AnyModule(const Held& module)
+      : module_(std::make_unique<Held>(module)),
+        copy_([](const ModuleBase& held) -> std::unique_ptr<ModuleBase> {
+          return std::make_unique<Held>(static_cast<const Held&>(held));
+        }),
+        call_([](ModuleBase& held, const Tensor& x) -> Tensor { return static_cast<Held&>(held)(x); }) {}
+
+  template <class Function>
+  requires(!std::derived_from<Function, ModuleBase> && !std::same_as<Function, AnyModule> &&
+           std::is_invocable_r_v<Tensor, Function, const Tensor&>) AnyModule(Function function)
+      : AnyModule(Lambda(function)) {}
+
+  AnyModule(const AnyModule& other) : module_(other.copy_(*other.module_)), copy_(other.copy_), call_(other.call_) {}
+  AnyModule(AnyModule&&) = default;
+  AnyModule& operator=(const AnyModule& other) { return *this = AnyModule(other); }
+  AnyModule& operator=(AnyModule&&) = default;
+  ~AnyModule() = default;
+
+  Tensor operator()(const Tensor& x) const { return call_(*module_, x); }
+  operator ModuleBase&() const { return *module_; }
+  ModuleBase* operator->() const { return module_.get(); }
+
+  /// The held module, which must be a `Held`.
+  template <class Held>
+  Held& as() const {
+    auto* held = dynamic_cast<Held*>(module_.get());
+    if (held == nullptr) throw Error("AnyModule::as: the module is of another type");
+    return *held;
+  }
+
+ private:
+  std::unique_ptr<ModuleBase> module_;
+  std::unique_ptr<ModuleBase> (*copy_)(const ModuleBase&);
+  Tensor (*call_)(ModuleBase&, const Tensor&);
+};
+
+/// Layers that run one after another. Their names are their positions.
+class Sequential : public Module<Sequential> {
+ public:
+  Sequential() = default;
+  template <class... Rest>
+  explicit Sequential(const AnyModule& first, const Rest&... rest) : layers_{first, AnyModule(rest)...} {}
+
+  void push_back(AnyModule layer) { layers_.push_back(std::move(layer)); }
+  int size() const { return static_cast<int>(layers_.size()); }
+  /// A negative index counts from the end.
+  AnyModule& operator[](int index) { return layers_[position(index)]; }
+  const AnyModule& operator[](int index) const { return layers_[position(index)]; }
+
+  Tensor forward(Tensor x) const;
+  void visit_members(MemberVisitor& visitor) override;
+
+ private:
+  size_t position(int index) const;
+
+  std::vector<AnyModule> layers_;
+};
+
+}  // namespace gradcast::nn

@@ -1,0 +1,21 @@
+nn_includes = include_directories('include')
+layers += static_library(
+  'gradcast_nn',
+  files(
+    'src/conv.cpp',
+    'src/linear.cpp',
+    'src/loss.cpp',
+    'src/module.cpp',
+    'src/norm.cpp',
+    'src/optim/adam.cpp',
+    'src/optim/optimizer.cpp',
+    'src/optim/sgd.cpp',
+    'src/sequential.cpp',
+  ),
+  include_directories: nn_includes,
+  dependencies: [autograd],
+)
+nn = declare_dependency(include_directories: nn_includes, dependencies: autograd)
+
+public_includes += include_directories('include')
+install_subdir('include/gradcast', install_dir: get_option('includedir'))

@@ -1,0 +1,97 @@
+#include <gradcast/loss.h>
+#include <gradcast/ops.h>
+
+#include "autograd/node.h"
+
+namespace gradcast {
+
+using namespace detail;
+
+namespace {
+
+Tensor reduced(const Tensor& losses, Reduction reduction) {
+  return reduction == Reduction::Mean ? losses.mean() : reduction == Reduction::Sum ? losses.sum() : losses;
+}
+
+void require_same_shape(const char* loss, const Tensor& input, const Tensor& target) {
+  if (!require_equal(OpKind::Sub, input.shape(), target.shape())) {
+    fail(loss, ": the input has shape ", input.shape(), " and the target ", target.shape(),
+         ", expected the same shape");
+  }
+}
+
+int class_axis(const char* loss, const Tensor& input, const Tensor& weight) {
+  if (input.dim() == 0) fail(loss, ": found a 0-d input, expected one value per class");
+  const int axis = input.dim() == 1 ? 0 : 1;
+  if (weight.defined() && !(sizes_of(weight) == Sizes{sizes_of(input)[axis]})) {
+    fail(loss, ": found weights of shape ", weight.shape(), " for ", input.size(axis), " classes");
+  }
+  return axis;
+}
+
+Tensor weighted_by_class(const Tensor& values, const Tensor& weight) {
+  if (!weight.defined()) return values;
+  Shape shape = weight.shape();
+  while (shape.size() < values.dim() - 1) shape.push_back(1);
+  return values * weight.reshape(shape);
+}
+
+// Checked here so that the message speaks of classes, not of the gather that would find it.
+void require_classes_in_range(const char* loss, const Tensor& classes, int64_t count) {
+  if (value_of(classes).storage == nullptr) return;
+  const Tensor copy = host_copy(classes, int64);
+  const View& view = value_of(copy).view;
+  for (int64_t label : std::span(view.as<int64_t>(), view.count())) {
+    if (label < 0 || label >= count) fail(loss, ": found the target class ", label, ", expected 0 to ", count - 1);
+  }
+}
+
+Tensor class_index_loss(const char* loss, const Tensor& log_probabilities, const Tensor& target,
+                        const CrossEntropyOptions& options) {
+  const int axis = class_axis(loss, log_probabilities, options.weight);
+  Shape expected = log_probabilities.shape();
+  expected.erase(axis);
+  if (is_floating_point(target.dtype()) || !require_equal(OpKind::Gather, target.shape(), expected)) {
+    fail(loss, ": found a ", target.dtype(), " target of shape ", target.shape(), " for an input of shape ",
+         log_probabilities.shape(), ", expected integer classes of shape ", expected);
+  }
+  const Tensor labels = target.to(int64), counted = labels != options.ignore_index, classes = where(counted, labels, 0);
+  require_classes_in_range(loss, classes, sizes_of(log_probabilities)[axis]);
+  const Tensor weighted = weighted_by_class(log_probabilities, options.weight);
+  Tensor scores = gather(weighted, axis, classes.unsqueeze(axis)).reshape(expected);
+  if (options.label_smoothing > 0)
+    scores = scores * (1 - options.label_smoothing) + weighted.mean(axis) * options.label_smoothing;
+  const Tensor losses = where(counted, -scores, 0);
+  if (options.reduction != Reduction::Mean) return reduced(losses, options.reduction);
+  const Tensor weights =
+      options.weight.defined() ? where(counted, index_select(options.weight, 0, classes), 0) : counted;
+  return losses.sum() / weights.sum();
+}
+
+}  // namespace
+
+Tensor mse_loss(const Tensor& input, const Tensor& target, const LossOptions& options) {
+  require_same_shape("mse_loss", input, target);
+  return reduced(pow(input - target, 2), options.reduction);
+}
+
+Tensor nll_loss(const Tensor& input, const Tensor& target, const NllLossOptions& options) {
+  return class_index_loss("nll_loss", input, target, {options.weight, options.ignore_index, options.reduction});
+}
+
+Tensor cross_entropy(const Tensor& logits, const Tensor& target, const CrossEntropyOptions& options) {
+  const double smoothing = options.label_smoothing;
+  if (!(smoothing >= 0 && smoothing <= 1))
+    fail("cross_entropy: found the label smoothing ", smoothing, ", expected 0 to 1");
+  const int axis = class_axis("cross_entropy", logits, options.weight);
+  const Tensor log_probabilities = log_softmax(logits, axis);
+  if (!is_floating_point(target.dtype()) || target.dim() != logits.dim()) {
+    return class_index_loss("cross_entropy", log_probabilities, target, options);
+  }
+  require_same_shape("cross_entropy", logits, target);
+  const Tensor wanted =
+      smoothing > 0 ? target * (1 - smoothing) + scalar(smoothing, target.dtype()) / logits.size(axis) : target;
+  return reduced(-(weighted_by_class(log_probabilities, options.weight) * wanted).sum(axis), options.reduction);
+}
+
+}  // namespace gradcast

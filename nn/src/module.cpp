@@ -1,0 +1,177 @@
+#include <gradcast/nn/module.h>
+
+#include <unordered_set>
+
+#include "autograd/slots.h"
+
+namespace gradcast {
+
+using namespace detail;
+
+std::string detail::take_member_name(std::string_view& names) {
+  const size_t begin = names.find_first_not_of(", "), end = std::min(names.find_first_of(", ", begin), names.size());
+  std::string name(names.substr(begin, end - begin));
+  names.remove_prefix(end);
+  return name;
+}
+
+namespace nn {
+namespace {
+
+void require_slot(const std::string& path, const Tensor& member) {
+  if (!node_of(member).is_slot()) {
+    fail("the member '", path, "' is a plain tensor, which cannot change; make it a gc::Parameter or a gc::Buffer");
+  }
+}
+
+/// Everything inside a module, under every path that reaches it.
+class Contents final : public MemberVisitor {
+ public:
+  // The visitor changes no member; `visit_members` is not const because cloning shares it.
+  explicit Contents(const ModuleBase& root) : modules{&root} { const_cast<ModuleBase&>(root).visit_members(*this); }
+
+  void visit(const std::string& name, Tensor& slot) override {
+    require_slot(prefix_ + name, slot);
+    remember_path(slot, prefix_ + name);
+    slots.emplace_back(prefix_ + name, slot);
+  }
+
+  void visit(const std::string& name, ModuleBase& module) override {
+    modules.push_back(&module);
+    const std::string outer = std::exchange(prefix_, prefix_ + name + ".");
+    module.visit_members(*this);
+    prefix_ = outer;
+  }
+
+  NamedTensors distinct(Role role) const {
+    NamedTensors found;
+    std::unordered_set<const Node*> seen;
+    for (const auto& [path, slot] : slots) {
+      if (node_of(slot).role() == role && seen.insert(&node_of(slot)).second) found.emplace_back(path, slot);
+    }
+    return found;
+  }
+
+  NamedTensors slots;
+  std::vector<const ModuleBase*> modules;
+
+ private:
+  std::string prefix_;
+};
+
+std::string section(const char* title, const std::vector<std::string>& items) {
+  std::string text;
+  for (const std::string& item : items) text += (text.empty() ? message("\n  ", title, ": ") : ", ") + item;
+  return text;
+}
+
+}  // namespace
+
+/// Replaces shared state by copies, one per original.
+class Separator final : public MemberVisitor {
+ public:
+  explicit Separator(bool slots) : copies_slots_(slots) {}
+
+  void visit(const std::string& name, Tensor& slot) override {
+    if (!copies_slots_) return;
+    require_slot(name, slot);
+    const Node& original = node_of(slot);
+    Tensor& copy = slots_[&original];
+    if (!copy.defined()) {
+      copy = make_slot(slot, original.role(), original.identity->name);
+      node_of(copy).requires_grad = original.requires_grad;
+    }
+    slot = copy;
+  }
+
+  void visit(const std::string& /*name*/, ModuleBase& module) override {
+    std::shared_ptr<bool>& mode = modes_[module.training_.get()];
+    if (!mode) mode = std::make_shared<bool>(*module.training_);
+    module.training_ = mode;
+    module.visit_members(*this);
+  }
+
+ private:
+  bool copies_slots_;
+  std::unordered_map<const Node*, Tensor> slots_;
+  std::unordered_map<const bool*, std::shared_ptr<bool>> modes_;
+};
+
+ModuleBase::ModuleBase() : training_(std::make_shared<bool>(true)) {}
+
+void ModuleBase::separate(bool slots) { Separator(slots).visit("", *this); }
+
+NamedTensors ModuleBase::named_parameters() const { return Contents(*this).distinct(Role::Parameter); }
+NamedTensors ModuleBase::named_buffers() const { return Contents(*this).distinct(Role::Buffer); }
+
+std::vector<Tensor> ModuleBase::parameters() const {
+  std::vector<Tensor> list;
+  for (const auto& [path, parameter] : named_parameters()) list.push_back(parameter);
+  return list;
+}
+
+StateDict ModuleBase::state_dict() const {
+  StateDict state;
+  for (const auto& [path, slot] : Contents(*this).slots) state[path] = read_slot(slot);
+  return state;
+}
+
+LoadResult ModuleBase::load_state_dict(const StateDict& state, LoadOptions options) const {
+  const Contents contents(*this);
+  LoadResult result;
+  std::vector<std::string> misshapen;
+  std::vector<std::pair<Tensor, Tensor>> assignments;
+  std::unordered_set<const Node*> given;
+  std::unordered_set<std::string> paths;
+  for (const auto& [path, slot] : contents.slots) {
+    paths.insert(path);
+    const auto found = state.find(path);
+    if (found == state.end() || !found->second.defined()) continue;
+    const Tensor& value = found->second;
+    given.insert(&node_of(slot));
+    // A value may itself be one of the slots that are about to change.
+    assignments.emplace_back(slot, node_of(value).is_slot() ? read_slot(value) : value);
+    if (!(sizes_of(value) == sizes_of(slot)))
+      misshapen.push_back(message(path, " (found ", value.shape(), ", expected ", slot.shape(), ")"));
+  }
+  for (const auto& [path, slot] : contents.slots) {
+    if (!given.contains(&node_of(slot))) result.missing.push_back(path);
+  }
+  for (const auto& [name, value] : state) {
+    if (!paths.contains(name)) result.unexpected.push_back(name);
+  }
+  const std::string problems =
+      (options.strict ? section("missing", result.missing) + section("unexpected", result.unexpected) : "") +
+      section("wrong shape", misshapen);
+  if (!problems.empty()) fail("load_state_dict: the values do not fit the module, which is unchanged", problems);
+  for (const auto& [slot, value] : assignments) slot.assign(value);
+  return result;
+}
+
+void ModuleBase::train(bool training) const {
+  for (const ModuleBase* module : Contents(*this).modules) *module->training_ = training;
+}
+
+void ModuleBase::freeze() const {
+  for (Tensor& parameter : parameters()) parameter.requires_grad_(false).set_grad({});
+}
+
+void ModuleBase::unfreeze() const {
+  for (Tensor& parameter : parameters()) parameter.requires_grad_();
+}
+
+void ModuleBase::zero_grad() const {
+  for (const Tensor& parameter : parameters()) parameter.set_grad({});
+}
+
+void ModuleBase::to(DType dtype) const {
+  if (!is_floating_point(dtype)) fail("to: found ", dtype, ", but a module converts only to floating-point types");
+  for (const auto& [path, slot] : Contents(*this).slots) {
+    if (!is_floating_point(slot.dtype()) || slot.dtype() == dtype) continue;
+    write_slot(slot, read_slot(slot).to(dtype));
+    if (const Tensor gradient = slot.grad(); gradient.defined()) slot.set_grad(gradient);
+  }
+}
+
+}  // namespace nn
+}  // namespace gradcast

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <cstdio>
+#include <map>
+#include <string>
+
+namespace gradcast {
+
+/// A progress bar with the running means of some figures. Off a terminal it prints a plain line now and then.
+class ProgressBar {
+ public:
+  ProgressBar(std::string label, int64_t total, std::FILE* out = stderr);
+  /// Prints the final state.
+  ~ProgressBar();
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+
+  /// Counts one step, as in `bar.step({{"loss", 0.3}})`.
+  void step(const std::map<std::string, double>& figures = {});
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  void print(bool last) const;
+
+  std::string label_;
+  int64_t total_, done_ = 0;
+  std::FILE* out_;
+  bool terminal_;
+  std::map<std::string, std::pair<double, int64_t>> sums_;
+  Clock::time_point start_ = Clock::now(), printed_ = start_;
+};
+
+}  // namespace gradcast

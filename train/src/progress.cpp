@@ -1,0 +1,37 @@
+#include <gradcast/train/progress.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cinttypes>
+
+namespace gradcast {
+
+ProgressBar::ProgressBar(std::string label, int64_t total, std::FILE* out)
+    : label_(std::move(label)), total_(total), out_(out), terminal_(isatty(fileno(out)) != 0) {}
+
+ProgressBar::~ProgressBar() { print(true); }
+
+void ProgressBar::step(const std::map<std::string, double>& figures) {
+  ++done_;
+  for (const auto& [name, value] : figures) {
+    sums_[name].first += value;
+    ++sums_[name].second;
+  }
+  if (Clock::now() - printed_ < std::chrono::milliseconds(terminal_ ? 100 : 10'000)) return;
+  printed_ = Clock::now();
+  print(false);
+}
+
+void ProgressBar::print(bool last) const {
+  constexpr int64_t width = 24;
+  const int64_t filled = total_ > 0 ? std::min(width, done_ * width / total_) : width;
+  const std::string bar = std::string(filled, '=') + std::string(width - filled, ' ');
+  std::fprintf(out_, "%s%s [%s] %" PRId64 "/%" PRId64 " %.1fs", terminal_ ? "\r" : "", label_.c_str(), bar.c_str(),
+               done_, total_, std::chrono::duration<double>(Clock::now() - start_).count());
+  for (const auto& [name, sum] : sums_)
+    std::fprintf(out_, "  %s %.4g", name.c_str(), sum.first / static_cast<double>(sum.second));
+  std::fprintf(out_, "%s%s", terminal_ ? "\033[K" : "", last || !terminal_ ? "\n" : "");
+  std::fflush(out_);
+}
+
+}  // namespace gradcast
