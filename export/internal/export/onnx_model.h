@@ -1,0 +1,51 @@
+#pragma once
+
+#include <gradcast/tensor.h>
+
+#include <variant>
+
+// An ONNX model as plain data. It shares its weights' memory with the tensors they came from.
+namespace gradcast::detail::onnx {
+
+using Ints = std::vector<int64_t>;
+using Names = std::vector<std::string>;
+
+struct Attribute {
+  std::string name;
+  std::variant<int64_t, float, std::string, Ints, std::vector<float>, Names> value;
+};
+
+struct Node {
+  std::string op_type, name;
+  Names inputs, outputs;  ///< An empty name skips an optional one.
+  std::vector<Attribute> attributes;
+};
+
+struct ValueInfo {
+  std::string name;
+  DType dtype;
+  std::vector<std::variant<int64_t, std::string>> shape;
+};
+
+struct Initializer {
+  std::string name;
+  Tensor value;
+};
+
+struct Model {
+  int opset = 17;
+  std::vector<ValueInfo> inputs, outputs;
+  std::vector<Initializer> initializers;
+  std::vector<Node> nodes;
+};
+
+/// The number of `dtype` in TensorProto.DataType.
+int64_t element_type(DType dtype);
+
+/// The lowest IR version that has the opset, so that older runtimes open the file.
+int ir_version(int opset);
+
+std::string to_protobuf(const Model& model);
+std::string to_json(const Model& model);
+
+}  // namespace gradcast::detail::onnx

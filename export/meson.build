@@ -1,0 +1,25 @@
+export_includes = include_directories('include', 'internal')
+layers += static_library(
+  'gradcast_export',
+  files(
+    'src/capture.cpp',
+    'src/export.cpp',
+    'src/lower/elementwise.cpp',
+    'src/lower/graph.cpp',
+    'src/lower/index.cpp',
+    'src/lower/layers.cpp',
+    'src/lower/reduce.cpp',
+    'src/lower/source.cpp',
+    'src/lower/view.cpp',
+    'src/lower/window.cpp',
+    'src/model_builder.cpp',
+    'src/protobuf_writer.cpp',
+  ),
+  cpp_args: '-DGC_VERSION="@0@"'.format(meson.project_version()),
+  include_directories: export_includes,
+  dependencies: [nn, data, onnx_proto],
+)
+export = declare_dependency(include_directories: export_includes, dependencies: [nn, data])
+
+public_includes += include_directories('include')
+install_subdir('include/gradcast', install_dir: get_option('includedir'))

@@ -1,0 +1,34 @@
+#include "op_lowering.h"
+
+// Matrix products, norms and optimizer steps.
+namespace gradcast::detail::onnx {
+
+Names lower(MatrixOp op, const OpLowering& call) {
+  switch (op) {
+    case MatrixOp::MatMul: return {call.direct("MatMul")};
+    case MatrixOp::Linear:
+      return call.input().shape.size() == 2 ? Names{call.direct("Gemm", {{"transB", 1}})} : call.decomposed();
+  }
+  unknown_op();
+}
+
+Names lower(NormOp op, const OpLowering& call) {
+  switch (op) {
+    case NormOp::BatchNorm:
+      // The attribute is a float32, which is not the epsilon that a float64 net used.
+      if (call.input().dtype != float32) return call.decomposed();
+      return {call.direct("BatchNormalization", {{"epsilon", static_cast<float>(call.get<Epsilon>().value)}})};
+    case NormOp::BatchNormTraining:
+    case NormOp::BatchNormGrad: return call.decomposed();
+  }
+  unknown_op();
+}
+
+Names lower(UpdateOp op, const OpLowering& call) {
+  switch (op) {
+    case UpdateOp::Adam: return call.decomposed();
+  }
+  unknown_op();
+}
+
+}  // namespace gradcast::detail::onnx

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "../model_builder.h"
+#include "autograd/graph.h"
+
+namespace gradcast::detail::onnx {
+
+/// One op on its way into a model.
+struct OpLowering {
+  ModelBuilder& model;
+  const Graph& graph;
+  const Graph::Op& op;
+  Names in;
+
+  template <class Settings>
+  const Settings& get() const {
+    return std::get<Settings>(op.attributes);
+  }
+  const ValueType& input(int index = 0) const { return graph.values[op.inputs[index]]; }
+  const ValueType& output(int index = 0) const { return graph.values[op.outputs[index]]; }
+
+  /// One node that takes all the inputs.
+  Name direct(const std::string& op_type, AttributeList attributes = {}) const {
+    return model.node(op_type, in, std::move(attributes));
+  }
+
+  /// The same, with bool and uint8 inputs from `first` on computed as int32: ONNX or its runtimes lack most arithmetic
+  /// on those types, and the low bits are the same.
+  Name widened(const std::string& op_type, AttributeList attributes = {}, size_t first = 0) const;
+
+  /// Lowers the op's decomposition.
+  Names decomposed() const;
+};
+
+// Each family's file gives the names of the op's outputs. It may leave out the state of a generator.
+#define GC_DECLARE(Family, OPS) Names lower(Family op, const OpLowering& call);
+GC_OP_FAMILIES(GC_DECLARE)
+#undef GC_DECLARE
+
+template <class List>
+Ints to_ints(const List& list) {
+  return {list.begin(), list.end()};
+}
+
+inline bool is_narrow(DType dtype) { return dtype == boolean || dtype == uint8; }
+
+/// A reduction, whose axes were an attribute before they became an input.
+Name reduce(ModelBuilder& model, const std::string& op_type, const Name& x, const Ints& axes, bool keep);
+
+/// `x` in the given shape.
+Name reshape(ModelBuilder& model, const Name& x, const Shape& shape);
+
+/// A tensor of this shape, full of `value`.
+Name filled(ModelBuilder& model, const Shape& shape, double value, DType dtype);
+
+}  // namespace gradcast::detail::onnx

@@ -1,0 +1,120 @@
+#include <algorithm>
+#include <cmath>
+
+#include "op_lowering.h"
+
+// Convolutions and pools. Rounding up has become padding at the end by now, so no file has `ceil_mode`, on which
+// runtimes disagree.
+namespace gradcast::detail::onnx {
+namespace {
+
+Ints joined(const Spatial& begin, const Spatial& end) {
+  Ints pads = to_ints(begin);
+  pads.insert(pads.end(), end.begin(), end.end());
+  return pads;
+}
+
+AttributeList window_attributes(const Window& window, AttributeList more) {
+  more.push_back({"pads", joined(window.pad_begin, window.pad_end)});
+  more.push_back({"strides", to_ints(window.stride)});
+  return more;
+}
+
+AttributeList conv_attributes(const OpLowering& call, const Window& window) {
+  AttributeList attributes =
+      window_attributes(window, {{"dilations", to_ints(window.dilation)}, {"group", window.groups}});
+  const Shape& weight = call.input(1).shape;
+  if (std::none_of(weight.begin() + 2, weight.end(), [](const Dim& size) { return is_symbolic(size); })) {
+    attributes.push_back({"kernel_shape", to_ints(window.kernel)});
+  }
+  return attributes;
+}
+
+Name conv_transpose(const OpLowering& call) {
+  ModelBuilder& model = call.model;
+  Window window = call.get<Window>();
+  Ints extra;
+  Ints axes;
+  Shape ends;
+  bool fixed = true;
+  for (int axis = 0; axis < window.rank(); ++axis) {
+    const Dim reached = (call.input().shape[axis + 2] - 1) * window.stride[axis] + window.extent(axis);
+    const Dim beyond = call.op.sizes[axis] + window.pad_begin[axis] + window.pad_end[axis] - reached;
+    fixed = fixed && !is_symbolic(beyond);
+    extra.push_back(sample(beyond));
+    axes.push_back(axis + 2);
+    ends.push_back(call.op.sizes[axis] + window.pad_begin[axis]);
+  }
+  const Ints starts = to_ints(window.pad_begin);
+  if (!fixed) {
+    // How much of the last stride is left over depends on the size: make all of it, then cut.
+    for (int axis = 0; axis < window.rank(); ++axis) extra[axis] = window.stride[axis] - 1;
+    window.pad_begin = window.pad_end = Spatial::filled(window.rank(), 0);
+  }
+  AttributeList attributes = conv_attributes(call, window);
+  attributes.push_back({"output_padding", extra});
+  const Name result = call.direct("ConvTranspose", attributes);
+  return fixed ? result : model.node("Slice", {result, model.ints(starts), model.sizes(ends), model.ints(axes)});
+}
+
+Name padded(ModelBuilder& model, const Name& x, const Window& window, double value, DType dtype) {
+  Ints pads = joined(window.pad_begin, window.pad_end);
+  pads.insert(pads.begin() + window.rank(), 2, 0);
+  pads.insert(pads.begin(), 2, 0);
+  return model.node("Pad", {x, model.ints(pads), model.scalar(value, dtype)});
+}
+
+Name max_pool(const OpLowering& call, bool indices) {
+  ModelBuilder& model = call.model;
+  Window window = call.get<Window>();
+  const Shape& shape = call.input().shape;
+  Shape image{1, 1};
+  Dim cells = 1;
+  bool pad_first = false;  // ONNX Runtime takes no padding as wide as the kernel, which a dilated one can have.
+  for (int axis = 0; axis < window.rank(); ++axis) {
+    pad_first = pad_first || window.pad_end[axis] >= window.kernel[axis];
+    image.push_back(shape[axis + 2]);
+    cells = cells * (shape[axis + 2] + window.pad_begin[axis] + window.pad_end[axis]);
+  }
+  const Name x = pad_first ? padded(model, call.in[0], window, -INFINITY, call.input().dtype) : call.in[0];
+  if (pad_first) window.pad_begin = window.pad_end = Spatial::filled(window.rank(), 0);
+  const Names outputs = model.node(
+      "MaxPool", {x},
+      window_attributes(window, {{"dilations", to_ints(window.dilation)}, {"kernel_shape", to_ints(window.kernel)}}),
+      indices ? 2 : 1);
+  if (!indices) return outputs[0];
+  // ONNX counts positions through the whole tensor; ours are within one channel of the unpadded image.
+  const Name within = model.node("Mod", {outputs[1], model.size_scalar(pad_first ? cells : image.numel())});
+  if (!pad_first) return within;
+  const Name positions =
+      model.node("Range", {model.scalar(0, int64), model.size_scalar(image.numel()), model.scalar(1, int64)});
+  const Name table = padded(model, reshape(model, positions, image), call.get<Window>(), 0, int64);
+  return model.node("Gather", {reshape(model, table, {cells}), within});
+}
+
+}  // namespace
+
+Names lower(ConvOp op, const OpLowering& call) {
+  switch (op) {
+    case ConvOp::Conv: return {call.direct("Conv", conv_attributes(call, call.get<Window>()))};
+    case ConvOp::ConvTranspose: return {conv_transpose(call)};
+    case ConvOp::ConvWeightGrad: return call.decomposed();
+  }
+  unknown_op();
+}
+
+Names lower(PoolOp op, const OpLowering& call) {
+  const Window& window = call.get<Window>();
+  switch (op) {
+    case PoolOp::MaxPool: return {max_pool(call, false)};
+    case PoolOp::MaxPoolIndices: return {max_pool(call, true)};
+    case PoolOp::AvgPool:
+      return {call.direct("AveragePool", window_attributes(window, {{"count_include_pad", window.count_padding ? 1 : 0},
+                                                                    {"kernel_shape", to_ints(window.kernel)}}))};
+    case PoolOp::MaxPoolGrad:
+    case PoolOp::AvgPoolGrad: return call.decomposed();
+  }
+  unknown_op();
+}
+
+}  // namespace gradcast::detail::onnx

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <unordered_set>
+
+#include "autograd/node.h"
+#include "export/onnx_model.h"
+
+namespace gradcast::detail::onnx {
+
+using Name = std::string;
+using AttributeList = std::vector<Attribute>;
+
+/// Adds nodes and constants to a model and keeps its names unique.
+class ModelBuilder {
+ public:
+  explicit ModelBuilder(int opset) { model_.opset = opset; }
+
+  int opset() const { return model_.opset; }
+
+  /// `wanted`, or the first of "wanted_1", "wanted_2" and so on that is free.
+  Name unique_name(const std::string& wanted);
+
+  /// `name` must come from `unique_name`, here and below.
+  void add_input(const Name& name, const ValueType& type);
+  void add_initializer(const Name& name, const Tensor& value);
+  /// Publishes `value` under `name`.
+  void add_output(const Name& name, const Name& value, const ValueType& type);
+
+  Names node(const std::string& op_type, Names inputs, AttributeList attributes, int output_count);
+  Name node(const std::string& op_type, Names inputs, AttributeList attributes = {});
+  Name cast(const Name& value, DType to);
+
+  /// Small constants with the same content are stored once.
+  Name constant(const Tensor& value);
+  Name scalar(double value, DType dtype);
+  Name ints(const Ints& values);
+
+  /// A vector of int64 that holds these sizes when the model runs.
+  Name sizes(const Shape& sizes);
+  /// The same for one size, as a 0-d tensor.
+  Name size_scalar(const Dim& size);
+
+  /// The model without what its outputs do not need.
+  Model finish();
+
+ private:
+  Name size_of(const Dim& size);
+  Name size_of(const Atom& atom);
+
+  Model model_;
+  std::unordered_set<Name> taken_;
+  std::unordered_map<std::string, int> next_suffix_;
+  std::unordered_set<Name> computed_;
+  std::unordered_map<Name, Name> published_;
+  std::unordered_map<std::string, Name> constants_, sizes_;
+  std::unordered_map<uint64_t, std::pair<Name, int>> symbol_axes_;
+};
+
+}  // namespace gradcast::detail::onnx

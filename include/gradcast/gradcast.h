@@ -1,0 +1,12 @@
+#pragma once
+
+#include <gradcast/autograd.h>
+#include <gradcast/cpu.h>
+#include <gradcast/data.h>
+#include <gradcast/export.h>
+#include <gradcast/loss.h>
+#include <gradcast/nn.h>
+#include <gradcast/ops.h>
+#include <gradcast/optim.h>
+#include <gradcast/tensor.h>
+#include <gradcast/train.h>
