@@ -1,0 +1,12 @@
+subdir('nets')
+
+cli11 = dependency('CLI11', include_type: 'system', required: false, disabler: true)
+executable(
+  'train_step',
+  'train_step.cpp',
+  dependencies: [workloads, cli11],
+  # This folder's script `compare` would hide the standard header.
+  implicit_include_directories: false,
+  # Nothing in the driver is hot, and CLI11 takes long to optimise.
+  override_options: ['optimization=0'],
+)

@@ -1,0 +1,50 @@
+project(
+  'gradcast',
+  'cpp',
+  version: '0.1.0',
+  license: 'Apache-2.0',
+  meson_version: '>=1.0',
+  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'default_library=static', 'warning_level=2'],
+)
+
+cpp = meson.get_compiler('cpp')
+# Contraction would make results depend on the compiler; kernels ask for fused multiply-adds by name.
+add_project_arguments('-ffp-contract=off', '-Werror=switch', language: 'cpp')
+
+# Each layer sees only the headers of the layers that it names as dependencies, all of them above it here.
+layers = []
+public_includes = [include_directories('include')]
+external_deps = []
+subdir('kernels')
+subdir('autograd')
+subdir('nn')
+subdir('data')
+subdir('train')
+subdir('onnx_proto')
+subdir('export')
+
+layer_objects = []
+foreach layer : layers
+  layer_objects += layer.extract_all_objects(recursive: true)
+endforeach
+gradcast = library(
+  'gradcast',
+  cpu_variants,
+  objects: layer_objects,
+  include_directories: public_includes,
+  dependencies: external_deps,
+  install: true,
+)
+install_subdir('include/gradcast', install_dir: get_option('includedir'))
+
+gradcast_dep = declare_dependency(link_with: gradcast, include_directories: public_includes)
+meson.override_dependency('gradcast', gradcast_dep)
+import('pkgconfig').generate(gradcast, description: 'Trains small neural nets in C++ and exports them to ONNX')
+
+if get_option('examples')
+  subdir('examples')
+  subdir('bench')
+endif
+if get_option('tests').allowed() and not meson.is_subproject()
+  subdir('tests')
+endif

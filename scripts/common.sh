@@ -1,0 +1,54 @@
+# Shared by the scripts: moves to the checkout's root and installs what is missing.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+build_packages=(g++ binutils meson ninja-build pkg-config libeigen3-dev libprotobuf-dev protobuf-compiler libonnx-dev
+  zlib1g-dev libcli11-dev)
+test_packages=(doctest-dev nlohmann-json3-dev dataset-fashion-mnist)
+
+# Installs those of the given Debian packages that are missing.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian; expecting the equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# configure FOLDER [MESON OPTION...]
+configure() {
+  local folder=$1
+  shift
+  if [[ -f $folder/build.ninja ]]; then
+    (($# == 0)) || meson configure "$folder" "$@" >/dev/null
+  else
+    meson setup "$folder" "$@"
+  fi
+}
+
+# Sets `judges` to an environment with PyTorch, ONNX, ONNX Runtime and the Python linters, creating it if need be.
+install_judges() {
+  judges=${GRADCAST_JUDGES:-${XDG_CACHE_HOME:-$HOME/.cache}/gradcast/judges}
+  local shared=(safetensors numpy pytest ruff mypy) tool
+  local from_conda=(python=3.12 pytorch-cpu onnx=1.21 'onnxruntime=*=*cpu*' onnxscript "${shared[@]}")
+  [[ $(cat "$judges/gradcast-packages" 2>/dev/null) != "${from_conda[*]}" ]] || return 0
+  echo "Installing the Python judges into $judges" >&2
+  if tool=$(command -v micromamba || command -v mamba || command -v conda); then
+    local action=create
+    [[ ! -d $judges/conda-meta ]] || action=install
+    "$tool" "$action" -y -q -p "$judges" --override-channels -c conda-forge "${from_conda[@]}"
+  else
+    install_packages python3-venv
+    python3 -m venv "$judges"
+    "$judges/bin/pip" install -q torch 'onnx==1.21.*' onnxruntime onnxscript "${shared[@]}"
+  fi
+  echo "${from_conda[*]}" >"$judges/gradcast-packages"
+}

@@ -1,0 +1,70 @@
+"""Evaluates a claim's code in PyTorch.
+
+In scope are torch, nn, F, the claim's variables, its `state`, and the helpers in `scope_for`.
+"""
+
+import ast
+
+import torch
+import torch.nn.functional as F
+from torch import nn
+
+
+def listed(result):
+    if isinstance(result, torch.Tensor):
+        return [result]
+    return [tensor for item in result for tensor in listed(item)]
+
+
+def probe(tensors):
+    """The same number as `probe` in op_table.cpp."""
+    total = torch.zeros((), dtype=torch.float64)
+    for tensor in tensors:
+        if tensor.is_floating_point():
+            steps = (torch.arange(tensor.numel(), dtype=torch.float64) + 1) * 0.618034
+            total = total + (tensor * (steps.frac() - 0.3).to(tensor.dtype).reshape(tensor.shape)).sum()
+    return total
+
+
+def one_step(optimizer_class, weight, grad, state, **options):
+    weight = weight.detach().clone()
+    weight.grad = grad.detach()
+    optimizer = optimizer_class([weight], **options)
+    optimizer.state[weight] = {name: value.detach().clone() for name, value in state.items()}
+    optimizer.step()
+    return weight
+
+
+def scope_for(claim):
+    def tensors(entries):
+        return {
+            name: torch.from_numpy(claim.array(entry)).requires_grad_(entry["requires_grad"])
+            for name, entry in entries.items()
+        }
+
+    variables, state = tensors(claim["variables"]), tensors(claim["state"])
+
+    def loaded(module):
+        module.load_state_dict(state)
+        return module
+
+    def with_gradients(function):
+        inputs = [variables[name] for name in "xyzwvu" if name in variables]
+        reals = [tensor.requires_grad_() for tensor in inputs if tensor.is_floating_point()]
+        outputs = listed(function())
+        total = probe(outputs)
+        if not total.requires_grad:
+            return outputs
+        return [*outputs, *torch.autograd.grad(total, reals, materialize_grads=True)]
+
+    helpers = {"loaded": loaded, "with_gradients": with_gradients, "one_step": one_step}
+    return {"torch": torch, "nn": nn, "F": F, "state": state, **helpers, **variables}
+
+
+def check(claim):
+    torch.manual_seed(0)
+    scope = scope_for(claim)
+    *statements, last = ast.parse(claim["code"].strip()).body
+    exec(compile(ast.Module(statements, []), claim.name, "exec"), scope)
+    result = eval(compile(ast.Expression(last.value), claim.name, "eval"), scope)
+    claim.assert_equals([tensor.detach().numpy() for tensor in listed(result)], claim["expected"])

@@ -1,0 +1,4 @@
+sources = files(
+  'cpu_test.cpp',
+)
+has_native_cases = true

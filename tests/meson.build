@@ -1,0 +1,45 @@
+test_tools = [
+  dependency('doctest', include_type: 'system', required: get_option('tests'), disabler: true),
+  dependency('nlohmann_json', include_type: 'system', required: get_option('tests'), disabler: true),
+]
+# Tests reach into every layer. They are compiled without optimisation, since the time goes into the library.
+test_deps = [test_tools, gradcast_dep, export, train, zlib]
+test_options = ['optimization=0']
+test_includes = [include_directories('support'), cpu_includes]
+test_args = ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS']
+
+support = static_library(
+  'support',
+  files('support/judges.cpp', 'support/main.cpp', 'support/testing.cpp'),
+  cpp_args: test_args,
+  dependencies: test_deps,
+  override_options: test_options,
+)
+
+programs = []
+foreach folder : ['kernels', 'autograd', 'op_table', 'nn', 'data', 'export']
+  subdir(folder)
+  programs += folder + '_tests'
+  program = executable(
+    folder + '_tests',
+    sources,
+    cpp_args: test_args,
+    include_directories: test_includes,
+    link_with: support,
+    dependencies: test_deps,
+    override_options: test_options,
+  )
+  # The suite "judged" runs under pytest. Emulators and ThreadSanitizer cannot follow a fork, and make the large cases slow.
+  core = ['--test-suite-exclude=judged,processes,large']
+  test(folder, program, args: core, suite: 'core', timeout: 600)
+  if folder in ['kernels', 'op_table']
+    foreach isa : ['baseline', 'avx2']
+      test(folder + ' ' + isa, program, args: core, env: {'GRADCAST_ISA': isa}, suite: 'isa', timeout: 600)
+    endforeach
+  endif
+  if has_native_cases
+    test(folder + ' native', program, args: ['--test-suite=processes,large'], suite: 'native', timeout: 600)
+  endif
+endforeach
+
+configure_file(output: 'programs.txt', command: ['echo', programs], capture: true)

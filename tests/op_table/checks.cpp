@@ -1,0 +1,190 @@
+#include <algorithm>
+#include <set>
+
+#include "autograd/graph.h"
+#include "export/capture.h"
+#include "export/lower.h"
+#include "judges.h"
+#include "op_table.h"
+
+using namespace testing;
+using detail::Graph;
+using detail::message;
+
+namespace {
+
+TensorFunction seeded(const OpCase& row) {
+  return [&row](const Tensors& inputs) { return outputs_of(row, inputs); };
+}
+
+/// The row's outputs followed by their gradients.
+TensorFunction values_and_gradients(const OpCase& row) {
+  return [&row](const Tensors& inputs) {
+    Tensors results = outputs_of(row, inputs);
+    for (const Tensor& gradient : with_gradients(seeded(row))(inputs)) results.push_back(gradient);
+    return results;
+  };
+}
+
+void check_all_close(const Tensors& found, const Tensors& expected, double tolerance) {
+  REQUIRE(found.size() == expected.size());
+  for (size_t i = 0; i < found.size(); ++i) {
+    CAPTURE(i);
+    CHECK_CLOSE(found[i], expected[i], tolerance);
+  }
+}
+
+// Along a random direction in each input, which costs two calls however large the input is.
+void check_finite_differences(const TensorFunction& function, const Tensors& inputs) {
+  constexpr double step = 1e-6;
+  const Tensors gradients = with_gradients(function)(inputs);
+  const RandomOptions seeded{Generator(7), float64};
+  for (size_t i = 0, next = 0; i < inputs.size() && !gradients.empty(); ++i) {
+    if (!is_floating_point(inputs[i].dtype())) continue;
+    const Tensor direction = randn(inputs[i].shape(), seeded);
+    const auto moved_by = [&](double distance) {
+      Tensors moved = inputs;
+      moved[i] = inputs[i] + distance * direction;
+      return probe(function(moved));
+    };
+    CAPTURE(i);
+    CHECK_CLOSE((gradients[next++] * direction).sum(), (moved_by(step) - moved_by(-step)) / (2 * step), 2e-6);
+  }
+}
+
+Tensor stored_in_reverse(const Tensor& x) {
+  Axes reversed;
+  for (int axis = x.dim() - 1; axis >= 0; --axis) reversed.push_back(axis);
+  return x.permute(reversed).contiguous().permute(reversed);
+}
+
+Tensor stored_channels_last(const Tensor& x) {
+  return x.dim() < 2 ? x : x.transpose(1, -1).contiguous().transpose(1, -1);
+}
+
+Tensor stored_with_gaps(const Tensor& x) {
+  Shape doubled = x.shape();
+  doubled.push_back(2);
+  return where(tensor({false, true}), x.unsqueeze(-1).expand(doubled), true).contiguous().select(-1, 1);
+}
+
+Graph traced(const OpCase& row, const TensorFunction& function, DType dtype) {
+  ExportOptions options{.dynamic_batch = false};
+  for (const Input& input : row.inputs) {
+    const std::string& name = options.input_names.emplace_back(message("x", options.input_names.size()));
+    for (int axis = 0; axis < std::ssize(input.sizes); ++axis) {
+      if (input.sizes[axis] < 0) options.dynamic_axes[name].push_back({axis, message("BHW"[-1 - input.sizes[axis]])});
+    }
+  }
+  return detail::capture({.tensors = inputs_for(row, dtype), .function = function, .training = true}, options);
+}
+
+void check_decompositions_behind(const Tensors& outputs) {
+  std::set<const detail::Node*> seen;
+  for (Tensors pending = outputs; !pending.empty();) {
+    const Tensor tensor = pending.back();
+    pending.pop_back();
+    const detail::Node& node = detail::node_of(tensor);
+    if (node.kind == detail::OpKind::Leaf || !seen.insert(&node).second) continue;
+    Tensors inputs;
+    for (const detail::Edge& edge : node.inputs) inputs.push_back(edge.tensor);
+    pending.insert(pending.end(), inputs.begin(), inputs.end());
+    Shape sizes;
+    for (const Dim& size : node.sizes) sizes.push_back(size);
+    const detail::Outputs parts = detail::decompose({node.kind, node.attributes, inputs, sizes});
+    INFO(to_string(node.kind));
+    for (int i = 0; i < parts.size(); ++i) CHECK_CLOSE(parts[i], detail::TensorAccess::sibling(tensor, i), 1e-9);
+  }
+}
+
+void collect_kinds(const Graph& graph, std::set<detail::OpKind>& kinds) {
+  if (!graph.inputs.empty()) kinds.insert(detail::OpKind::Leaf);
+  for (const Graph::Op& op : graph.ops) {
+    kinds.insert(op.kind);
+    if (const std::optional<Graph> parts = detail::decomposed(graph, op)) collect_kinds(*parts, kinds);
+  }
+}
+
+template <class Check>
+void for_each_row(const Check& check) {
+  for (const OpCase& row : op_table()) {
+    INFO(row.name);
+    CHECK_NOTHROW(check(row));
+  }
+}
+
+}  // namespace
+
+TEST_CASE("first and second gradients match finite differences") {
+  for_each_row([](const OpCase& row) {
+    if (!row.smooth) return;
+    check_finite_differences(seeded(row), inputs_for(row, float64));
+    check_finite_differences(with_gradients(seeded(row)), inputs_for(row, float64));
+  });
+}
+
+TEST_CASE("float32 kernels match float64, however the inputs are stored") {
+  for_each_row([](const OpCase& row) {
+    const Tensors inputs = inputs_for(row, float32);
+    Tensors wide = inputs;
+    for (size_t i = 0; i < wide.size(); ++i) wide[i] = row.inputs[i].dtype ? inputs[i] : inputs[i].to(float64);
+    const Tensors plain = values_and_gradients(row)(inputs);
+    Tensors expected = values_and_gradients(row)(wide);
+    for (size_t i = 0; i < expected.size(); ++i) expected[i] = expected[i].to(plain.at(i).dtype());
+    check_all_close(plain, expected, row.tolerance);
+    for (const auto stored : {stored_in_reverse, stored_channels_last, stored_with_gaps}) {
+      Tensors moved(inputs.size());
+      std::transform(inputs.begin(), inputs.end(), moved.begin(), stored);
+      check_all_close(outputs_of(row, moved), outputs_of(row, inputs), row.tolerance);
+      // Marked inputs keep their strides when they come to require a gradient.
+      for (Tensor& input : moved) input = input.as_input("x");
+      check_all_close(values_and_gradients(row)(moved), plain, row.tolerance);
+    }
+  });
+}
+
+TEST_CASE("fused ops equal their decompositions") {
+  for_each_row([](const OpCase& row) {
+    if (row.random) return;  // The generator has moved on since.
+    Tensors inputs = inputs_for(row, float64);
+    for (Tensor& input : inputs) input = input.as_input("x");
+    check_decompositions_behind(values_and_gradients(row)(inputs));
+  });
+}
+
+TEST_CASE("every op kind has a row") {
+  std::set<detail::OpKind> kinds;
+  for_each_row([&](const OpCase& row) { collect_kinds(traced(row, values_and_gradients(row), float32), kinds); });
+  for (const detail::OpKind kind : detail::all_op_kinds) CHECK_MESSAGE(kinds.contains(kind), to_string(kind));
+}
+
+JUDGED_CASE("PyTorch has the same values and gradients") {
+  for_each_row([](const OpCase& row) {
+    for (const DType dtype : row.dtypes) {
+      const Tensors inputs = inputs_for(row, dtype);
+      TorchClaim torch{message(row.name, ", ", dtype), message("with_gradients(lambda: (", row.torch, "))")};
+      for (size_t i = 0; i < inputs.size(); ++i) torch.variables.emplace_back(message("xyzwvu"[i]), inputs[i]);
+      torch.expected = values_and_gradients(row)(inputs);
+      torch.tolerance = dtype == float64 && !row.random ? row.tolerance * 1e-3 : row.tolerance;
+      claim(torch);
+    }
+  });
+}
+
+JUDGED_CASE("ONNX Runtime has the same values and gradients, also at other sizes") {
+  for_each_row([](const OpCase& row) {
+    for (const DType dtype : row.dtypes) {
+      if (dtype == float64) continue;  // ONNX Runtime lacks it for many operators.
+      const TensorFunction function = values_and_gradients(row);
+      const Graph graph = traced(row, function, dtype);
+      const detail::onnx::Model model =
+          detail::onnx::lower(graph, {.output_names = detail::names_or_default({}, graph.outputs.size(), "y")});
+      OnnxClaim onnx{.name = message(row.name, ", ", dtype), .model = to_protobuf(model), .tolerance = row.tolerance};
+      for (const int size_set : {0, 1}) {
+        const Tensors inputs = inputs_for(row, dtype, size_set);
+        onnx.runs.push_back({inputs, function(inputs)});
+      }
+      claim(onnx);
+    }
+  });
+}

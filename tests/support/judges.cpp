@@ -1,0 +1,85 @@
+#include "judges.h"
+
+#include <gradcast/cpu.h>
+
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "autograd/node.h"
+
+namespace testing {
+namespace {
+
+using nlohmann::json;
+
+/// A claim on disk: NUMBER.json, which points into NUMBER.bin.
+class ClaimFiles {
+ public:
+  json add(std::string_view bytes) {
+    bytes_ += bytes;
+    return {bytes_.size() - bytes.size(), bytes_.size()};
+  }
+
+  json add(const Tensor& tensor) {
+    const Tensor elements = detail::host_copy(tensor, tensor.dtype());
+    const detail::View& view = detail::value_of(elements).view;
+    return {{"dtype", to_string(view.dtype)},
+            {"shape", elements.shape().values()},
+            {"requires_grad", tensor.requires_grad()},
+            {"bytes", add({view.as<char>(), view.count() * element_size(view.dtype)})}};
+  }
+
+  json add_list(const Tensors& tensors) {
+    json list = json::array();
+    for (const Tensor& tensor : tensors) list.push_back(add(tensor));
+    return list;
+  }
+
+  template <class Named>
+  json add_named(const Named& tensors) {
+    json object = json::object();
+    for (const auto& [name, tensor] : tensors) object[name] = add(tensor);
+    return object;
+  }
+
+  void write(json claim) const {
+    static int count = 0;
+    const char* folder = std::getenv("GRADCAST_CLAIMS");
+    REQUIRE_MESSAGE(folder != nullptr, "judged cases run under pytest: see scripts/test");
+    const std::string stem = detail::message(folder, "/", count++);
+    claim["isa"] = cpu_instruction_set();
+    write_bytes(stem + ".bin", bytes_);
+    write_bytes(stem + ".json", claim.dump());
+  }
+
+ private:
+  std::string bytes_;
+};
+
+}  // namespace
+
+void claim(const TorchClaim& claim) {
+  ClaimFiles files;
+  files.write({{"judge", "torch"},
+               {"name", claim.name},
+               {"code", claim.code},
+               {"variables", files.add_named(claim.variables)},
+               {"state", files.add_named(claim.state)},
+               {"expected", files.add_list(claim.expected)},
+               {"tolerance", claim.tolerance}});
+}
+
+void claim(const OnnxClaim& claim) {
+  ClaimFiles files;
+  json runs = json::array();
+  for (const OnnxRun& run : claim.runs)
+    runs.push_back({{"inputs", files.add_list(run.inputs)}, {"outputs", files.add_list(run.outputs)}});
+  files.write({{"judge", "onnx"},
+               {"name", claim.name},
+               {"model", files.add(claim.model)},
+               {"runs", runs},
+               {"holds", claim.holds},
+               {"tolerance", claim.tolerance}});
+}
+
+}  // namespace testing

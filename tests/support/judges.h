@@ -1,0 +1,40 @@
+#pragma once
+
+#include <gradcast/nn/module.h>
+
+#include "testing.h"
+
+// Claims for PyTorch and ONNX Runtime to judge. A test case in the suite "judged" writes them to the folder that
+// GRADCAST_CLAIMS names; tests/judges runs those cases and checks each claim.
+namespace testing {
+
+struct TorchClaim {
+  std::string name;
+  /// Python statements; the last is an expression whose tensors must equal `expected`. See judges/torch_claims.py for
+  /// the names in scope.
+  std::string code;
+  NamedTensors variables{};
+  Tensors expected{};
+  StateDict state{};  ///< What `loaded(module)` loads.
+  double tolerance = 1e-4;
+};
+
+struct OnnxRun {
+  Tensors inputs, outputs;
+};
+
+struct OnnxClaim {
+  std::string name;
+  std::string model;  ///< Protobuf bytes or JSON.
+  std::vector<OnnxRun> runs{};
+  /// A Python expression that must hold, over `model`, `ops`, `initializers`, `inputs` and `outputs`.
+  std::string holds = "True";
+  double tolerance = 1e-4;
+};
+
+void claim(const TorchClaim& claim);
+void claim(const OnnxClaim& claim);
+
+}  // namespace testing
+
+#define JUDGED_CASE(name) TEST_CASE(name* doctest::test_suite("judged"))
