@@ -1,4 +1,5 @@
 nn_includes = include_directories('include')
+subdir('src/optim')
 layers += static_library(
   'gradcast_nn',
   files(
@@ -7,11 +8,9 @@ layers += static_library(
     'src/loss.cpp',
     'src/module.cpp',
     'src/norm.cpp',
-    'src/optim/adam.cpp',
-    'src/optim/optimizer.cpp',
-    'src/optim/sgd.cpp',
     'src/sequential.cpp',
   ),
+  optim_sources,
   include_directories: nn_includes,
   dependencies: [autograd],
 )

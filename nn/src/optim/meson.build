@@ -1,0 +1,5 @@
+optim_sources = files(
+  'adam.cpp',
+  'optimizer.cpp',
+  'sgd.cpp',
+)
