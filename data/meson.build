@@ -1,4 +1,5 @@
 zlib = dependency('zlib')
+json = dependency('nlohmann_json', include_type: 'system')
 external_deps += zlib
 
 data_includes = include_directories('include', 'internal')
@@ -6,11 +7,17 @@ layers += static_library(
   'gradcast_data',
   files(
     'src/atomic_file.cpp',
+    'src/dataset.cpp',
     'src/idx.cpp',
+    'src/input_file.cpp',
     'src/loader.cpp',
+    'src/prefetcher.cpp',
+    'src/safetensors.cpp',
+    'src/safetensors_header.cpp',
+    'src/stored_elements.cpp',
   ),
   include_directories: data_includes,
-  dependencies: [autograd, zlib],
+  dependencies: [autograd, json, threads, zlib],
 )
 data = declare_dependency(include_directories: data_includes, dependencies: autograd)
 

@@ -2,5 +2,6 @@ sources = files(
   'atomic_file_test.cpp',
   'idx_test.cpp',
   'loader_test.cpp',
+  'safetensors_test.cpp',
 )
 has_native_cases = true

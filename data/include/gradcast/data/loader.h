@@ -1,52 +1,63 @@
 #pragma once
 
-#include <gradcast/ops/random.h>
+#include <gradcast/data/dataset.h>
+
+#include <map>
 
 namespace gradcast::data {
 
 struct LoaderOptions {
   int64_t batch_size = 1;
   bool shuffle = false;
+  int num_workers = 0;  ///< Threads that prepare batches ahead of the loop. The batches do not depend on it.
   bool drop_last = false;
+  std::optional<Generator> generator{};  ///< Gives the loader its seed, once. By default, the thread's generator.
+  int prefetch_factor = 2;               ///< How many batches each worker may be ahead.
 };
 
-struct Batch {
-  Tensor input, target;
-};
-
-/// Batches of rows of an input and a target tensor. Each loop over it is one epoch, shuffled anew if asked.
+/// Batches of a dataset. Each loop over it is one epoch, shuffled anew if asked. A copy shares its position.
 class Loader {
+  struct State;
+  class Loop;
+
  public:
+  /// Walks one epoch, which ends when the iterator does.
   class Iterator {
    public:
     Batch operator*() const;
-    Iterator& operator++() {
-      ++batch_;
-      return *this;
-    }
-    bool operator==(int64_t end) const { return batch_ == end; }
+    Iterator& operator++();
+    bool operator==(int64_t end) const;
 
    private:
     friend class Loader;
-    Iterator(const Loader& loader, Tensor order) : loader_(&loader), order_(std::move(order)) {}
+    explicit Iterator(std::shared_ptr<Loop> loop) : loop_(std::move(loop)) {}
 
-    const Loader* loader_;
-    Tensor order_;
-    int64_t batch_ = 0;
+    std::shared_ptr<Loop> loop_;
   };
 
-  Loader(Batch rows, const LoaderOptions& options);
+  /// Over the rows of an input and, if it is defined, a target.
+  Loader(Batch rows, const LoaderOptions& options = {});
+  Loader(AnyDataset dataset, const LoaderOptions& options = {});
 
   /// The number of batches in an epoch.
   int64_t size() const;
   Iterator begin() const;
   int64_t end() const { return size(); }
 
+  /// How many epochs have ended. Leaving a loop early ends its epoch too.
+  int64_t epoch() const;
+  /// How many batches of the present epoch have been handed out, counting the one in the loop's body.
+  int64_t position() const;
+
+  /// The seed, epoch and position, and the options that give them meaning, as 0-d int64 tensors.
+  std::map<std::string, Tensor> state_dict() const;
+  /// Makes the next loop go on from that position, with the same batches. On an error nothing changes.
+  void load_state_dict(const std::map<std::string, Tensor>& saved) const;
+
  private:
-  Batch rows_;
-  LoaderOptions options_;
-  int64_t count_;
-  Generator generator_;
+  Loader(AnyDataset dataset, const LoaderOptions& options, bool needs_seed);
+
+  std::shared_ptr<State> state_;
 };
 
 }  // namespace gradcast::data

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <gradcast/tensor.h>
+
+#include <filesystem>
+#include <map>
+#include <string_view>
+
+namespace gradcast::data {
+
+/// What a safetensors file holds.
+struct TensorFile {
+  std::map<std::string, Tensor> tensors;
+  std::map<std::string, std::string> metadata{};
+};
+
+/// float16 and bfloat16 become float32; int8, int16 and uint16 become int32; uint32 and uint64 become int64.
+TensorFile read_safetensors(const std::filesystem::path& path);
+TensorFile from_safetensors_bytes(std::string_view bytes);
+
+/// The same contents give the same bytes. Whatever happens, a previous file at `path` stays whole.
+void write_safetensors(const std::filesystem::path& path, const TensorFile& contents);
+std::string to_safetensors_bytes(const TensorFile& contents);
+
+}  // namespace gradcast::data

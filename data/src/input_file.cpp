@@ -1,0 +1,91 @@
+#include "input_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+namespace gradcast::detail {
+
+InputFile::InputFile(const char* reader, const std::filesystem::path& path)
+    : prefix_(message(reader, ": '", path.string(), "': ")) {
+  // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor < 0) reject(std::generic_category().message(errno));
+  descriptor_.reset(new int(descriptor), [](const int* held) {
+    close(*held);
+    delete held;
+  });
+  struct stat status {};
+  if (fstat(descriptor, &status) != 0) reject(std::generic_category().message(errno));
+  if (!S_ISREG(status.st_mode))
+    reject("found ", S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device", ", expected a regular file");
+  size_ = status.st_size;
+  reject_lfs_pointer();
+}
+
+InputFile InputFile::in_memory(const char* reader, std::string_view bytes) {
+  InputFile file;
+  file.prefix_ = message(reader, ": ");
+  file.memory_ = bytes;
+  file.size_ = bytes.size();
+  file.reject_lfs_pointer();
+  return file;
+}
+
+void InputFile::reject_lfs_pointer() {
+  constexpr std::string_view start = "version https://git-lfs.";
+  if (peek(start.size()) == start) reject("found a Git LFS pointer, expected the file itself; run `git lfs pull`");
+}
+
+void InputFile::require(uint64_t count, std::string_view what) const {
+  if (count > remaining()) reject("the file ends after ", remaining(), " of the ", count, " bytes of its ", what);
+}
+
+void InputFile::read(void* destination, uint64_t count, std::string_view what) {
+  require(count, what);
+  char* to = static_cast<char*>(destination);
+  while (count > 0) {
+    const size_t step = std::min<uint64_t>(count, 1 << 30);
+    const ssize_t got = descriptor_ ? pread(*descriptor_, to, step, position_) : memory_.copy(to, step, position_);
+    if (got < 0 && errno == EINTR) continue;
+    if (got < 0) reject(std::generic_category().message(errno));
+    if (got == 0) reject("the file shrank while it was read");
+    to += got;
+    position_ += got;
+    count -= got;
+  }
+}
+
+std::string InputFile::take(uint64_t count, std::string_view what) {
+  require(count, what);
+  std::string bytes(count, '\0');
+  read(bytes.data(), count, what);
+  return bytes;
+}
+
+uint64_t InputFile::take_little_endian(int bytes, std::string_view what) {
+  const std::string digits = take(bytes, what);
+  uint64_t number = 0;
+  for (int i = 0; i < bytes; ++i) number |= uint64_t{static_cast<uint8_t>(digits[i])} << 8 * i;
+  return number;
+}
+
+std::string InputFile::peek(uint64_t count) {
+  std::string bytes = take(std::min(count, remaining()), "start");
+  position_ -= bytes.size();
+  return bytes;
+}
+
+std::string quoted_text(std::string_view text) {
+  size_t length = std::min<size_t>(text.size(), 100);
+  while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;  // Inside a UTF-8 character.
+  std::string shown(text.substr(0, length));
+  std::replace_if(
+      shown.begin(), shown.end(), [](unsigned char c) { return c < ' '; }, ' ');
+  return message("'", shown, length < text.size() ? "...'" : "'");
+}
+
+}  // namespace gradcast::detail
