@@ -1,11 +1,9 @@
 #include <gradcast/autograd.h>
-#include <gradcast/ops/creation.h>
-#include <gradcast/optim/optimizer.h>
 
-#include <cmath>
 #include <unordered_set>
 
 #include "autograd/node.h"
+#include "support.h"
 
 namespace gradcast::optim {
 
@@ -13,39 +11,56 @@ using namespace detail;
 
 namespace {
 
-Tensor checked_hyperparameter(const std::string& name, double value) {
-  const bool is_decay_rate = name.starts_with("beta");
-  if (!std::isfinite(value) || value < 0 || (is_decay_rate && value >= 1)) {
-    fail("optimizer: found ", name, " = ", value, ", expected a number that is at least 0",
-         is_decay_rate ? " and below 1" : "");
+void require_hyperparameter(const std::string& name, double value) {
+  require_option("optimizer", name, value, value >= 0, "at least 0");
+}
+
+void update_each_parameter(const std::vector<ParamGroup>& groups) {
+  const NoGrad no_grad;
+  for (const ParamGroup& group : groups) {
+    const bool maximize = group.hyperparameters.contains("maximize");
+    for (size_t i = 0; i < group.parameters.size(); ++i) {
+      const Tensor grad = group.parameters[i].grad();
+      if (!grad.defined()) continue;
+      group.update(group.parameters[i], maximize ? -grad : grad, group.states[i], group.hyperparameters);
+    }
   }
-  return scalar(value, float64);
 }
 
 }  // namespace
 
 Optimizer::Optimizer() : groups_(std::make_shared<std::vector<ParamGroup>>()) {}
 
-void Optimizer::add_group(const std::vector<Tensor>& parameters, const Hyperparameters& hyperparameters,
-                          const std::vector<std::string>& moments) {
+void Optimizer::add_group(const std::vector<Tensor>& parameters, const UpdateRule& rule) const {
   if (parameters.empty()) fail("optimizer: found no parameters; a module of your own lists them with GC_MEMBERS");
+  if (!rule.hyperparameters.contains("lr")) fail("optimizer: found an update rule without the hyperparameter 'lr'");
   std::unordered_set<const Node*> seen;
   for (const ParamGroup& other : groups()) {
     for (const Tensor& parameter : other.parameters) seen.insert(&node_of(parameter));
   }
-  ParamGroup group{parameters, {}, {}};
-  for (const auto& [name, value] : hyperparameters)
-    group.hyperparameters[name] = Buffer(checked_hyperparameter(name, value), name);
+  ParamGroup group{parameters, {}, {}, rule.update};
+  for (const auto& [name, value] : rule.hyperparameters) {
+    require_hyperparameter(name, value);
+    group.hyperparameters[name] = number_slot(name, value);
+  }
   for (const Tensor& parameter : parameters) {
     const Node& node = node_of(parameter);
     if (node.role() != Role::Parameter)
       fail("optimizer: found ", describe(node), ", expected a Parameter or a tensor marked by requires_grad_()");
     if (!seen.insert(&node).second) fail("optimizer: ", describe(node), " is listed twice");
     Slots& state = group.states.emplace_back();
-    for (const std::string& moment : moments) state[moment] = Buffer(zeros_like(parameter), moment);
-    state["step"] = Buffer(scalar(0, float64), "step");
+    for (const auto& [name, value] : rule.moments) state[name] = Buffer(full_like(parameter, value), name);
+    for (const auto& [name, value] : rule.scalars) state[name] = number_slot(name, value);
   }
   groups_->push_back(std::move(group));
+}
+
+void Optimizer::replace_step(Step step, const std::string& name, const Slots& slots) {
+  // One wrapper may wrap another of its kind.
+  std::string prefix = name + ".";
+  while (!slots.empty() && step_slots_.contains(prefix + slots.begin()->first)) prefix += name + ".";
+  for (const auto& [slot_name, slot] : slots) step_slots_[prefix + slot_name] = slot;
+  step_ = std::move(step);
 }
 
 void Optimizer::zero_grad() const {
@@ -54,20 +69,37 @@ void Optimizer::zero_grad() const {
   }
 }
 
-void Optimizer::step() const {
-  const NoGrad no_grad;
-  for (const ParamGroup& group : groups()) {
-    for (size_t i = 0; i < group.parameters.size(); ++i) {
-      const Tensor grad = group.parameters[i].grad();
-      if (grad.defined()) update(group.parameters[i], grad, group.states[i], group.hyperparameters);
-    }
-  }
+void Optimizer::step() const { step({}); }
+
+Tensor Optimizer::step(const Closure& closure) const {
+  if (step_) return step_(closure);
+  const GradMode with_grad(true);
+  Tensor loss = closure ? closure() : Tensor();
+  update_each_parameter(groups());
+  return loss;
 }
 
 double Optimizer::lr() const { return groups().front().hyperparameters.at("lr").item<double>(); }
 
 void Optimizer::set_lr(double lr) const {
-  for (const ParamGroup& group : groups()) group.hyperparameters.at("lr").assign(checked_hyperparameter("lr", lr));
+  require_hyperparameter("lr", lr);
+  for (const ParamGroup& group : groups()) set_number(group.hyperparameters.at("lr"), lr);
 }
+
+Slots Optimizer::slots() const {
+  Slots all = step_slots_;
+  size_t group_index = 0, parameter_index = 0;
+  const auto add = [&](const char* kind, size_t index, const Slots& some) {
+    for (const auto& [name, slot] : some) all[message(kind, ".", index, ".", name)] = slot;
+  };
+  for (const ParamGroup& group : groups()) {
+    add("param_groups", group_index++, group.hyperparameters);
+    for (const Slots& state : group.states) add("state", parameter_index++, state);
+  }
+  return all;
+}
+
+StateDict Optimizer::state_dict() const { return save_slots(slots()); }
+void Optimizer::load_state_dict(const StateDict& state) const { load_slots("optimizer", slots(), state); }
 
 }  // namespace gradcast::optim

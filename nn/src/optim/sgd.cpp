@@ -1,29 +1,36 @@
-#include <gradcast/ops/elementwise.h>
 #include <gradcast/optim/sgd.h>
 
-namespace gradcast::optim {
+#include "support.h"
 
-// A term that is switched off has no slot, and costs nothing.
-SGD::SGD(const std::vector<Tensor>& parameters, const SGDOptions& options) {
-  Hyperparameters hyperparameters{{"lr", options.lr}};
-  if (options.weight_decay != 0) hyperparameters["weight_decay"] = options.weight_decay;
-  if (options.momentum != 0) hyperparameters["momentum"] = options.momentum;
-  if (options.dampening != 0) hyperparameters["dampening"] = options.dampening;
-  add_group(parameters, hyperparameters, std::vector<std::string>(options.momentum != 0 ? 1 : 0, "momentum_buffer"));
+namespace gradcast::optim {
+namespace {
+
+void sgd(const Tensor& parameter, const Tensor& grad, const Slots& state, const Slots& hyper) {
+  const Tensor step = count_step(state);
+  Tensor direction = apply_weight_decay(parameter, grad, hyper);
+  if (hyper.contains("momentum")) {
+    const Tensor &momentum = hyper.at("momentum"), &velocity = state.at("momentum_buffer");
+    if (hyper.contains("dampening")) direction *= where(step == 1, 1, 1 - hyper.at("dampening"));
+    velocity.assign(momentum * velocity + direction);
+    direction = hyper.contains("nesterov") ? direction + momentum * velocity : velocity;
+  }
+  parameter.assign(parameter - hyper.at("lr") * direction);
 }
 
-void SGD::update(const Tensor& parameter, const Tensor& grad, const Slots& state, const Slots& hyperparameters) const {
-  const Tensor& step = state.at("step");
-  Tensor direction = grad;
-  if (hyperparameters.contains("weight_decay")) direction += hyperparameters.at("weight_decay") * parameter;
-  if (hyperparameters.contains("momentum")) {
-    if (hyperparameters.contains("dampening")) direction *= where(step == 0, 1, 1 - hyperparameters.at("dampening"));
-    const Tensor& velocity = state.at("momentum_buffer");
-    velocity.assign(hyperparameters.at("momentum") * velocity + direction);
-    direction = velocity;
+}  // namespace
+
+UpdateRule update_rule(const SGDOptions& options) {
+  if (options.nesterov) {
+    require_option("SGD", "momentum", options.momentum, options.momentum > 0, "more than 0 with nesterov");
+    require_option("SGD", "dampening", options.dampening, options.dampening == 0, "0 with nesterov");
   }
-  parameter.assign(parameter - hyperparameters.at("lr") * direction);
-  step.assign(step + 1);
+  UpdateRule rule{sgd, {{"lr", options.lr}}};
+  if (options.momentum != 0) rule.moments["momentum_buffer"] = 0;
+  return with_terms(rule, {{"momentum", options.momentum},
+                           {"dampening", options.dampening},
+                           {"weight_decay", options.weight_decay},
+                           {"nesterov", options.nesterov},
+                           {"maximize", options.maximize}});
 }
 
 }  // namespace gradcast::optim

@@ -2,10 +2,30 @@
 
 #include <gradcast/nn/module.h>
 
+#include <functional>
+
 namespace gradcast::optim {
 
 /// Slots by name.
 using Slots = std::map<std::string, Tensor, std::less<>>;
+
+/// Assigns one parameter and its state their next values. Gradients are off.
+using Update =
+    std::function<void(const Tensor& parameter, const Tensor& grad, const Slots& state, const Slots& hyperparameters)>;
+
+/// Clears the gradients, computes the loss, calls backward on it and returns it.
+using Closure = std::function<Tensor()>;
+
+/// What an optimizer's options come down to: slots with their first values, and the function that uses them.
+struct UpdateRule {
+  Update update;
+  /// None may be negative, and one is "lr". With "maximize" among them, `update` is given the negated gradient.
+  std::map<std::string, double> hyperparameters;
+  /// State of each parameter's shape and type.
+  std::map<std::string, double> moments{};
+  /// State that is one float64 for each parameter.
+  std::map<std::string, double> scalars{{"step", 0}};
+};
 
 /// Parameters that share hyperparameters.
 struct ParamGroup {
@@ -14,16 +34,21 @@ struct ParamGroup {
   Slots hyperparameters;
   /// One entry per parameter.
   std::vector<Slots> states;
+  Update update;
 };
 
-/// The base of optimizers. Copies share their state.
+/// Any optimizer. It is a handle: copies share their state, and a copy of an `Adam` as an `Optimizer` is still Adam.
 class Optimizer {
  public:
+  Optimizer(const Optimizer&) = default;
+  Optimizer& operator=(const Optimizer&) = default;
   virtual ~Optimizer() = default;
 
   void zero_grad() const;
   /// Updates each parameter that has a gradient.
   void step() const;
+  /// Calls `closure`, with gradients on, steps, and returns the loss from before the step. L-BFGS calls it many times.
+  Tensor step(const Closure& closure) const;
 
   /// The first group's learning rate.
   double lr() const;
@@ -32,21 +57,49 @@ class Optimizer {
 
   const std::vector<ParamGroup>& groups() const { return *groups_; }
 
+  /// Hyperparameters and state, such as "param_groups.0.lr" and "state.3.exp_avg". Parameters are counted through all
+  /// groups. The names and shapes are the same before the first step as after it.
+  StateDict state_dict() const;
+  /// After an error, which lists every mismatch, nothing has changed.
+  void load_state_dict(const StateDict& state) const;
+
  protected:
-  using Hyperparameters = std::map<std::string, double>;
+  /// A whole step. The closure is empty if the caller gave none.
+  using Step = std::function<Tensor(const Closure&)>;
 
   Optimizer();
 
-  /// Each parameter gets a buffer of zeros for each of `moments`, and a 0-d float64 "step".
-  void add_group(const std::vector<Tensor>& parameters, const Hyperparameters& hyperparameters,
-                 const std::vector<std::string>& moments);
-
-  /// Assigns the parameter and its state their next values. Gradients are off.
-  virtual void update(const Tensor& parameter, const Tensor& grad, const Slots& state,
-                      const Slots& hyperparameters) const = 0;
+  void add_group(const std::vector<Tensor>& parameters, const UpdateRule& rule) const;
+  /// For an optimizer that does more than update each parameter alone. `slots` join the state dict under `name`.
+  void replace_step(Step step, const std::string& name, const Slots& slots);
 
  private:
+  Slots slots() const;
+
   std::shared_ptr<std::vector<ParamGroup>> groups_;
+  Step step_;
+  Slots step_slots_;
+};
+
+/// The optimizer whose updates are `update_rule(options)`.
+template <class Options>
+class OptimizerWith : public Optimizer {
+ public:
+  explicit OptimizerWith(const std::vector<Tensor>& parameters, const Options& options = {}) : defaults_(options) {
+    add_param_group(parameters);
+  }
+
+  /// The options that the constructor was given.
+  const Options& defaults() const { return defaults_; }
+
+  void add_param_group(const std::vector<Tensor>& parameters) const { add_param_group(parameters, defaults_); }
+  /// A field that `options` leaves out has the default of its type. To inherit it, start from `defaults()`.
+  void add_param_group(const std::vector<Tensor>& parameters, const Options& options) const {
+    add_group(parameters, update_rule(options));
+  }
+
+ private:
+  Options defaults_;
 };
 
 }  // namespace gradcast::optim

@@ -9,15 +9,10 @@ struct SGDOptions {
   double momentum = 0;
   double dampening = 0;
   double weight_decay = 0;
+  bool nesterov = false;  ///< Needs a momentum and no dampening.
+  bool maximize = false;
 };
-
-class SGD : public Optimizer {
- public:
-  explicit SGD(const std::vector<Tensor>& parameters, const SGDOptions& options = {});
-
- private:
-  void update(const Tensor& parameter, const Tensor& grad, const Slots& state,
-              const Slots& hyperparameters) const override;
-};
+UpdateRule update_rule(const SGDOptions& options);
+using SGD = OptimizerWith<SGDOptions>;
 
 }  // namespace gradcast::optim
