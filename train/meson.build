@@ -2,7 +2,17 @@ train_includes = include_directories('include')
 layers += static_library(
   'gradcast_train',
   files(
+    'src/checkpoint.cpp',
+    'src/checkpoint_file.cpp',
+    'src/history_csv.cpp',
+    'src/history_svg.cpp',
+    'src/learner.cpp',
+    'src/metrics.cpp',
     'src/progress.cpp',
+    'src/run_state.cpp',
+    'src/trainer.cpp',
+    'src/trainer_options.cpp',
+    'src/weights.cpp',
   ),
   include_directories: train_includes,
   dependencies: [nn, data],

@@ -6,8 +6,8 @@
 
 namespace gradcast {
 
-ProgressBar::ProgressBar(std::string label, int64_t total, std::FILE* out)
-    : label_(std::move(label)), total_(total), out_(out), terminal_(isatty(fileno(out)) != 0) {}
+ProgressBar::ProgressBar(std::string label, int64_t total, std::FILE* out, int64_t done)
+    : label_(std::move(label)), total_(total), done_(done), out_(out), terminal_(isatty(fileno(out)) != 0) {}
 
 ProgressBar::~ProgressBar() { print(true); }
 
@@ -20,6 +20,10 @@ void ProgressBar::step(const std::map<std::string, double>& figures) {
   if (Clock::now() - printed_ < std::chrono::milliseconds(terminal_ ? 100 : 10'000)) return;
   printed_ = Clock::now();
   print(false);
+}
+
+void ProgressBar::show(const std::map<std::string, double>& figures) {
+  for (const auto& [name, value] : figures) sums_[name] = {value, 1};
 }
 
 void ProgressBar::print(bool last) const {

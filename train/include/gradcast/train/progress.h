@@ -11,7 +11,8 @@ namespace gradcast {
 /// A progress bar with the running means of some figures. Off a terminal it prints a plain line now and then.
 class ProgressBar {
  public:
-  ProgressBar(std::string label, int64_t total, std::FILE* out = stderr);
+  /// `done` steps were taken before, as in a resumed run.
+  ProgressBar(std::string label, int64_t total, std::FILE* out = stderr, int64_t done = 0);
   /// Prints the final state.
   ~ProgressBar();
   ProgressBar(const ProgressBar&) = delete;
@@ -19,13 +20,15 @@ class ProgressBar {
 
   /// Counts one step, as in `bar.step({{"loss", 0.3}})`.
   void step(const std::map<std::string, double>& figures = {});
+  /// Shows these values in place of their means so far.
+  void show(const std::map<std::string, double>& figures);
 
  private:
   using Clock = std::chrono::steady_clock;
   void print(bool last) const;
 
   std::string label_;
-  int64_t total_, done_ = 0;
+  int64_t total_, done_;
   std::FILE* out_;
   bool terminal_;
   std::map<std::string, std::pair<double, int64_t>> sums_;

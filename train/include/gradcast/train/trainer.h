@@ -1,0 +1,88 @@
+#pragma once
+
+#include <gradcast/data/loader.h>
+#include <gradcast/nn/sequential.h>
+#include <gradcast/optim/schedule.h>
+#include <gradcast/train/checkpoint.h>
+#include <gradcast/train/history.h>
+#include <gradcast/train/metrics.h>
+
+#include <cstdio>
+
+namespace gradcast {
+
+class Trainer;
+
+enum class Interval { Epoch, Step };
+
+struct TrainerOptions {
+  int64_t epochs = 1;  ///< In all, those before a resume included.
+  /// Reported beside "loss" and "lr", and for the validation data as "val_NAME".
+  std::map<std::string, Measure> metrics{};
+  std::optional<double> max_grad_norm{};
+  const optim::Schedule* schedule = nullptr;  ///< One that needs a metric gets the monitored figure.
+  Interval schedule_interval = Interval::Epoch;
+
+  /// The figure that says which epoch is best. By default "val_loss", or "loss" without validation data.
+  std::string monitor{};
+  bool maximize = false;
+  double min_delta = 0;                  ///< An epoch is the new best if it is better by more than this.
+  std::optional<int64_t> patience{};     ///< Stops after this many epochs in a row without a new best.
+  bool restore_best = false;             ///< Leaves the net with the best epoch's weights and buffers.
+  std::filesystem::path best_weights{};  ///< Written by `save_weights` at each new best.
+
+  std::filesystem::path checkpoint{};  ///< Written after each epoch.
+  int64_t checkpoint_steps = 0;        ///< If not 0, also written whenever the step count is a multiple of this.
+  bool resume = false;                 ///< Continues from `checkpoint` if that file exists.
+  CheckpointParts extra_state{};       ///< More for the checkpoint, such as what the callbacks keep.
+
+  std::FILE* progress = nullptr;  ///< Where to show progress, such as `stderr`.
+  std::filesystem::path csv_log{};
+  std::filesystem::path svg_plot{};
+
+  /// Called after each update with the batch's figures.
+  std::function<void(Trainer&, const Figures&)> on_step{};
+  /// Called after validation with the epoch's figures. Those that it adds are logged and can be monitored.
+  std::function<void(Trainer&, Figures&)> on_epoch{};
+};
+
+/// Runs the usual loop for a net from one tensor to one tensor. It refers to the net and the schedule, which must
+/// outlive it.
+class Trainer {
+ public:
+  template <std::derived_from<nn::ModuleBase> Net>
+  Trainer(Net& net, const optim::Optimizer& optimizer, Measure loss, TrainerOptions options = {})
+      : Trainer(
+            net, [&net](const Tensor& input) -> Tensor { return net(input); },
+            [&net] { return nn::AnyModule(net.in_eval_mode()); }, optimizer, std::move(loss), std::move(options)) {}
+  ~Trainer();
+  Trainer(const Trainer&) = delete;
+  Trainer& operator=(const Trainer&) = delete;
+
+  /// Trains from epoch 1, or from the checkpoint. A loss or gradient that is not finite is an error, which leaves the
+  /// weights, the buffers and the optimizer as they were before that batch.
+  History fit(const data::Loader& training);
+  History fit(const data::Loader& training, const data::Loader& validation);
+
+  /// The loss and the metrics in eval mode, weighted by batch size. The net does not change.
+  Figures evaluate(const data::Loader& loader) const;
+
+  /// Makes `fit` write its checkpoint and return after the present step. Any thread or a signal handler may call it.
+  void stop();
+
+  const History& history() const;
+  /// The number of updates so far.
+  int64_t steps() const;
+  /// Counted from 1; 0 while there is none.
+  int64_t best_epoch() const;
+
+ private:
+  class Loop;
+  Trainer(const nn::ModuleBase& net, std::function<Tensor(const Tensor&)> forward,
+          std::function<nn::AnyModule()> in_eval_mode, const optim::Optimizer& optimizer, Measure loss,
+          TrainerOptions options);
+
+  std::unique_ptr<Loop> loop_;
+};
+
+}  // namespace gradcast

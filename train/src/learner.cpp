@@ -1,0 +1,113 @@
+#include "learner.h"
+
+#include <gradcast/autograd.h>
+#include <gradcast/ops.h>
+#include <gradcast/optim.h>
+
+#include <cmath>
+
+#include "autograd/slots.h"
+
+namespace gradcast::detail {
+namespace {
+
+/// Undoes what a forward pass did to the buffers, such as running statistics, unless the batch is accepted.
+class BufferBackup {
+ public:
+  explicit BufferBackup(const nn::ModuleBase& net) {
+    for (const auto& [path, buffer] : net.named_buffers()) values_.emplace_back(buffer, read_slot(buffer));
+  }
+  void restore() const {
+    for (const auto& [buffer, value] : values_) buffer.assign(value);
+  }
+
+ private:
+  std::vector<std::pair<Tensor, Tensor>> values_;
+};
+
+Tensor one_number(const std::string& name, const Tensor& value) {
+  if (value.numel() != 1) fail("Trainer: found '", name, "' of shape ", value.shape(), ", expected one number");
+  return value;
+}
+
+NamedTensors measure(const Learner& learner, const Tensor& loss, const Tensor& output, const Tensor& target) {
+  const NoGrad no_grad;
+  NamedTensors measured{{"loss", loss}};
+  for (const auto& [name, metric] : learner.metrics)
+    measured.emplace_back(name, one_number(name, metric(output, target)));
+  return measured;
+}
+
+Figures read_figures(const NamedTensors& measured) {
+  Figures figures;
+  for (const auto& [name, value] : measured) figures[name] = value.item<double>();
+  return figures;
+}
+
+std::vector<Tensor> with_gradients(const optim::Optimizer& optimizer) {
+  std::vector<Tensor> parameters;
+  for (const optim::ParamGroup& group : optimizer.groups()) {
+    for (const Tensor& parameter : group.parameters) {
+      if (parameter.grad().defined()) parameters.push_back(parameter);
+    }
+  }
+  return parameters;
+}
+
+struct Pass {
+  Tensor loss;
+  NamedTensors measured;
+  Tensor gradient_witness;  ///< Not finite if any element of a gradient is not.
+};
+
+/// Everything before the update. It reads no values, so it can be traced.
+Pass forward_and_backward(const Learner& learner, const data::Batch& batch) {
+  learner.optimizer.zero_grad();
+  const Tensor output = learner.forward(batch.input);
+  const Tensor loss = one_number("loss", learner.loss(output, batch.target));
+  Pass pass{loss, measure(learner, loss, output, batch.target), scalar(0.0)};
+  loss.backward();
+  const std::vector<Tensor> parameters = with_gradients(learner.optimizer);
+  if (parameters.empty()) fail("Trainer: the loss depends on none of the optimizer's parameters; is it another net's?");
+  if (learner.max_grad_norm) {
+    pass.gradient_witness = optim::clip_grad_norm_(parameters, *learner.max_grad_norm);
+  } else {
+    for (const Tensor& parameter : parameters) pass.gradient_witness += sum(parameter.grad());
+  }
+  return pass;
+}
+
+/// Why the pass must not lead to an update, or nothing.
+std::string defect_of(const Pass& pass, double loss) {
+  if (std::isnan(loss)) return "the loss is NaN";
+  if (std::isinf(loss)) return "the loss is infinite";
+  return std::isfinite(pass.gradient_witness.item<double>()) ? "" : "a gradient is not finite";
+}
+
+}  // namespace
+
+Figures Learner::train_on(const data::Batch& batch, const std::function<std::string()>& place) const {
+  const BufferBackup backup(net);
+  Figures figures;
+  optimizer.step([&] {
+    const Pass pass = forward_and_backward(*this, batch);
+    if (!figures.empty()) return pass.loss;  // A further call, from L-BFGS, is at trial weights.
+    figures = read_figures(pass.measured);
+    if (const std::string defect = defect_of(pass, figures.at("loss")); !defect.empty()) {
+      backup.restore();
+      optimizer.zero_grad();
+      fail("Trainer: ", defect, " at ", place(), ". The net is as it was before this batch. ",
+           "Check the data for NaNs and infinities, or lower the learning rate");
+    }
+    return pass.loss;
+  });
+  return figures;
+}
+
+Figures Learner::test_on(const data::Batch& batch, const nn::AnyModule& evaluated) const {
+  const NoGrad no_grad;
+  const Tensor output = evaluated(batch.input);
+  return read_figures(measure(*this, one_number("loss", loss(output, batch.target)), output, batch.target));
+}
+
+}  // namespace gradcast::detail

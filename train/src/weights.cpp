@@ -1,0 +1,27 @@
+#include <gradcast/data/safetensors.h>
+#include <gradcast/train/weights.h>
+
+#include "checkpoint_file.h"
+#include "kernels/message.h"
+
+namespace gradcast {
+
+using namespace detail;
+
+void save_weights(const nn::ModuleBase& module, const std::filesystem::path& path) {
+  data::write_safetensors(path, {module.state_dict(), {{"format", "pt"}}});
+}
+
+LoadResult load_weights(const nn::ModuleBase& module, const std::filesystem::path& path, LoadOptions options) {
+  const data::TensorFile file = data::read_safetensors(path);
+  if (is_checkpoint(file)) {
+    fail("load_weights: '", path.string(), "' is a checkpoint, expected weights alone; use load_checkpoint");
+  }
+  try {
+    return module.load_state_dict(file.tensors, options);
+  } catch (const Error& error) {
+    fail("cannot load '", path.string(), "': ", error.what());
+  }
+}
+
+}  // namespace gradcast
