@@ -1,8 +1,9 @@
-nn_includes = include_directories('include')
+nn_includes = include_directories('include', 'internal')
 subdir('src/optim')
 layers += static_library(
   'gradcast_nn',
   files(
+    'src/call_observer.cpp',
     'src/conv.cpp',
     'src/linear.cpp',
     'src/loss.cpp',

@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "autograd/slots.h"
+#include "nn/call_observer.h"
 
 namespace gradcast {
 
@@ -28,7 +29,9 @@ void require_slot(const std::string& path, const Tensor& member) {
 class Contents final : public MemberVisitor {
  public:
   // The visitor changes no member; `visit_members` is not const because cloning shares it.
-  explicit Contents(const ModuleBase& root) : modules{&root} { const_cast<ModuleBase&>(root).visit_members(*this); }
+  explicit Contents(const ModuleBase& root) : modules{{"", &root}} {
+    const_cast<ModuleBase&>(root).visit_members(*this);
+  }
 
   void visit(const std::string& name, Tensor& slot) override {
     require_slot(prefix_ + name, slot);
@@ -37,7 +40,7 @@ class Contents final : public MemberVisitor {
   }
 
   void visit(const std::string& name, ModuleBase& module) override {
-    modules.push_back(&module);
+    modules.emplace_back(prefix_ + name, &module);
     const std::string outer = std::exchange(prefix_, prefix_ + name + ".");
     module.visit_members(*this);
     prefix_ = outer;
@@ -53,7 +56,7 @@ class Contents final : public MemberVisitor {
   }
 
   NamedTensors slots;
-  std::vector<const ModuleBase*> modules;
+  NamedModules modules;
 
  private:
   std::string prefix_;
@@ -104,6 +107,15 @@ void ModuleBase::separate(bool slots) { Separator(slots).visit("", *this); }
 NamedTensors ModuleBase::named_parameters() const { return Contents(*this).distinct(Role::Parameter); }
 NamedTensors ModuleBase::named_buffers() const { return Contents(*this).distinct(Role::Buffer); }
 
+NamedModules ModuleBase::named_modules() const {
+  NamedModules found;
+  std::unordered_set<const void*> seen;
+  for (const auto& [path, module] : Contents(*this).modules) {
+    if (seen.insert(ModuleAccess::identity(*module)).second) found.emplace_back(path, module);
+  }
+  return found;
+}
+
 std::vector<Tensor> ModuleBase::parameters() const {
   std::vector<Tensor> list;
   for (const auto& [path, parameter] : named_parameters()) list.push_back(parameter);
@@ -149,7 +161,7 @@ LoadResult ModuleBase::load_state_dict(const StateDict& state, LoadOptions optio
 }
 
 void ModuleBase::train(bool training) const {
-  for (const ModuleBase* module : Contents(*this).modules) *module->training_ = training;
+  for (const auto& [path, module] : Contents(*this).modules) *module->training_ = training;
 }
 
 void ModuleBase::freeze() const {

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "judges.h"
+#include "nn/call_observer.h"
 
 using namespace testing;
 
@@ -54,6 +55,30 @@ TEST_CASE("members are named by their paths, and tied ones are listed once") {
   CHECK(names(net.named_parameters()) == "layers.0.weight layers.0.bias layers.1.weight head.bias ");
   CHECK(names(net.named_buffers()) == "mean ");
   CHECK(names(net.state_dict()) == "head.bias head.weight layers.0.bias layers.0.weight layers.1.weight mean ");
+}
+
+TEST_CASE("modules are listed once each, outer ones first") {
+  const nn::ReLU shared;
+  const nn::Sequential net(Tied(), shared, shared);
+  CHECK(names(net.named_modules()) == " 0 0.layers.0 0.layers.1 0.head 0.drop 1 ");
+}
+
+TEST_CASE("an observer sees nested calls, also those that fail, for as long as it lives") {
+  struct Log final : detail::CallObserver {
+    void enter(const nn::ModuleBase& /*module*/) override { text += "("; }
+    void leave(const Tensors& outputs) override { text += outputs.empty() ? ")" : to_string(outputs[0].shape()) + ")"; }
+    std::string text;
+  };
+  const nn::Sequential net(nn::Linear(2, 3), nn::Linear(3, 4));
+  Log outer;
+  {
+    Log inner;
+    net(ones({2}));
+    CHECK_ERROR("needs a last axis of 2", net(ones({5})));
+    CHECK(inner.text == "(([3])([4])[4])(())");
+  }
+  nn::ReLU()(ones({1}));
+  CHECK(outer.text == "([1])");
 }
 
 TEST_CASE("a copy shares parameters and mode; a clone shares nothing and keeps ties") {

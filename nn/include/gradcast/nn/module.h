@@ -1,5 +1,6 @@
 #pragma once
 
+#include <gradcast/nn/call.h>
 #include <gradcast/tensor.h>
 
 #include <map>
@@ -21,9 +22,16 @@ struct LoadResult {
   std::vector<std::string> missing, unexpected;
 };
 
+namespace detail {
+struct ModuleAccess;
+}
+
 namespace nn {
 
 class ModuleBase;
+
+/// The pointers are valid for as long as the handle that listed them.
+using NamedModules = std::vector<std::pair<std::string, const ModuleBase*>>;
 
 class MemberVisitor {
  public:
@@ -46,6 +54,8 @@ class ModuleBase {
   std::vector<Tensor> parameters() const;
   NamedTensors named_parameters() const;
   NamedTensors named_buffers() const;
+  /// This module, under the empty path, and each one inside it once.
+  NamedModules named_modules() const;
 
   /// Parameters and buffers under their paths, such as "body.0.weight". A tied one is listed under each of its paths.
   StateDict state_dict() const;
@@ -73,6 +83,7 @@ class ModuleBase {
 
  private:
   friend class Separator;
+  friend struct detail::ModuleAccess;
   std::shared_ptr<bool> training_;
 };
 
@@ -83,13 +94,13 @@ class Module : public ModuleBase {
   template <class... Arguments, class Self = Derived>
   auto operator()(Arguments&&... arguments)
       -> decltype(std::declval<Self&>().forward(std::forward<Arguments>(arguments)...)) {
-    return static_cast<Self&>(*this).forward(std::forward<Arguments>(arguments)...);
+    return detail::call_forward(static_cast<Self&>(*this), std::forward<Arguments>(arguments)...);
   }
 
   template <class... Arguments, class Self = const Derived>
   auto operator()(Arguments&&... arguments) const
       -> decltype(std::declval<Self&>().forward(std::forward<Arguments>(arguments)...)) {
-    return static_cast<Self&>(*this).forward(std::forward<Arguments>(arguments)...);
+    return detail::call_forward(static_cast<Self&>(*this), std::forward<Arguments>(arguments)...);
   }
 
   /// A deep copy. What is tied within this module is tied within the copy.

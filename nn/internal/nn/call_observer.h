@@ -1,0 +1,31 @@
+#pragma once
+
+#include <gradcast/nn/module.h>
+
+namespace gradcast::detail {
+
+/// While it lives, it is told of each call of a module on this thread. A newer observer hides an older one.
+class CallObserver {
+ public:
+  CallObserver(const CallObserver&) = delete;
+  CallObserver& operator=(const CallObserver&) = delete;
+
+  virtual void enter(const nn::ModuleBase& module) = 0;
+  /// Ends the innermost call, and must not throw. There are no outputs if that call threw.
+  virtual void leave(const std::vector<Tensor>& outputs) = 0;
+
+ protected:
+  CallObserver();
+  ~CallObserver();
+
+ private:
+  CallObserver* outer_;
+};
+
+struct ModuleAccess {
+  /// The same for every copy of a handle, so it finds a called module among `named_modules()`. A clone and the result
+  /// of `in_eval_mode()` have their own.
+  static const void* identity(const nn::ModuleBase& module) { return module.training_.get(); }
+};
+
+}  // namespace gradcast::detail
