@@ -2,22 +2,45 @@ zlib = dependency('zlib')
 json = dependency('nlohmann_json', include_type: 'system')
 external_deps += zlib
 
+data_sources = files(
+  'src/atomic_file.cpp',
+  'src/csv/labels.cpp',
+  'src/csv/layout.cpp',
+  'src/csv/numbers.cpp',
+  'src/csv/read_csv.cpp',
+  'src/csv/rows.cpp',
+  'src/csv/text.cpp',
+  'src/dataset.cpp',
+  'src/idx.cpp',
+  'src/image/image.cpp',
+  'src/image/transforms.cpp',
+  'src/input_file.cpp',
+  'src/loader.cpp',
+  'src/npy.cpp',
+  'src/prefetcher.cpp',
+  'src/safetensors.cpp',
+  'src/safetensors_header.cpp',
+  'src/stored_elements.cpp',
+)
+data_args = []
+image_libraries = []
+foreach format : ['png', 'jpeg']
+  image_library = dependency('lib' + format, include_type: 'system', required: get_option(format))
+  data_args += '-DGRADCAST_HAS_@0@=@1@'.format(format.to_upper(), image_library.found())
+  if image_library.found()
+    data_sources += files('src/image' / format + '.cpp')
+    image_libraries += image_library
+  endif
+endforeach
+external_deps += image_libraries
+
 data_includes = include_directories('include', 'internal')
 layers += static_library(
   'gradcast_data',
-  files(
-    'src/atomic_file.cpp',
-    'src/dataset.cpp',
-    'src/idx.cpp',
-    'src/input_file.cpp',
-    'src/loader.cpp',
-    'src/prefetcher.cpp',
-    'src/safetensors.cpp',
-    'src/safetensors_header.cpp',
-    'src/stored_elements.cpp',
-  ),
+  data_sources,
+  cpp_args: data_args,
   include_directories: data_includes,
-  dependencies: [autograd, json, threads, zlib],
+  dependencies: [autograd, image_libraries, json, threads, zlib],
 )
 data = declare_dependency(include_directories: data_includes, dependencies: autograd)
 

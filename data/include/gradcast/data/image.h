@@ -1,0 +1,48 @@
+#pragma once
+
+#include <gradcast/data/dataset.h>
+
+#include <filesystem>
+
+namespace gradcast::data {
+
+enum class ImageMode { RGB, Gray };
+
+/// Reads a PNG or JPEG file as uint8 [3 or 1, height, width]. Transparency and EXIF rotation are ignored.
+Tensor read_image(const std::filesystem::path& path, ImageMode mode = ImageMode::RGB);
+
+/// Whether this build has libpng, or libjpeg.
+bool reads_png();
+bool reads_jpeg();
+
+struct ImageFolderOptions {
+  Transform transform{};
+  ImageMode mode = ImageMode::RGB;
+};
+
+/// The images in `root`, which has one folder for each class. An item is read when it is asked for: its input is
+/// float32 [channels, height, width] from 0 to 1, put through the transform, and its target the position in
+/// `classes()`.
+class ImageFolder : public Dataset {
+ public:
+  struct Sample {
+    std::filesystem::path path;
+    int64_t label;
+  };
+
+  explicit ImageFolder(const std::filesystem::path& root, ImageFolderOptions options = {});
+
+  /// The folders' names, sorted.
+  const std::vector<std::string>& classes() const { return classes_; }
+  const std::vector<Sample>& samples() const { return samples_; }
+
+  int64_t size() const override { return static_cast<int64_t>(samples_.size()); }
+  Item get(int64_t index) const override;
+
+ private:
+  ImageFolderOptions options_;
+  std::vector<std::string> classes_;
+  std::vector<Sample> samples_;
+};
+
+}  // namespace gradcast::data

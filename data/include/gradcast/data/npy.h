@@ -1,0 +1,16 @@
+#pragma once
+
+#include <gradcast/tensor.h>
+
+#include <filesystem>
+
+namespace gradcast::data {
+
+/// Reads an array that `numpy.save` wrote, in C or Fortran order and either byte order. float16 becomes float32; int8,
+/// int16 and uint16 become int32; uint32 and uint64 become int64.
+Tensor read_npy(const std::filesystem::path& path);
+
+/// Writes a file for `numpy.load`. Whatever happens, a previous file at `path` stays whole.
+void write_npy(const std::filesystem::path& path, const Tensor& tensor);
+
+}  // namespace gradcast::data

@@ -1,0 +1,75 @@
+#include "rows.h"
+
+#include <algorithm>
+
+#include "text.h"
+
+namespace gradcast::detail::csv {
+
+size_t Row::width() const {
+  size_t count = cells.size();
+  while (count > 0 && cells[count - 1].empty()) --count;
+  return count;
+}
+
+bool Rows::next(Row& row) {
+  while (!rest_.empty()) {
+    read_row(row);
+    if (row.width() > 0 || !row.fault.empty()) return true;
+  }
+  return false;
+}
+
+void Rows::read_row(Row& row) {
+  row.line = line_;
+  row.cells.clear();
+  row.fault.clear();
+  for (char end = separator_; end != '\n';) {
+    if (row.size() == most_cells) {
+      row.fault = message("found more than ", most_cells, " fields");
+      rest_ = {};
+      return;
+    }
+    std::string& cell = row.cells.emplace_back();
+    skip_spaces();
+    if (rest_.starts_with('"')) {
+      read_quoted(cell, row.fault);
+    } else {
+      cell = trimmed(take_until_cell_ends());
+    }
+    end = rest_.empty() ? '\n' : rest_.front();
+    if (!rest_.empty()) rest_.remove_prefix(1);
+  }
+  ++line_;
+}
+
+void Rows::read_quoted(std::string& cell, std::string& fault) {
+  while (rest_.starts_with('"')) {
+    const size_t closing = rest_.find('"', 1);
+    if (closing == std::string_view::npos) {
+      fault = "a quote opens and is never closed";
+      rest_ = {};
+      return;
+    }
+    cell += rest_.substr(1, closing - 1);
+    rest_.remove_prefix(closing + 1);
+    if (rest_.starts_with('"')) cell += '"';
+  }
+  line_ += std::count(cell.begin(), cell.end(), '\n');
+  cell = std::string(trimmed(cell));
+  if (const std::string_view after = trimmed(take_until_cell_ends()); !after.empty())
+    fault = message("found ", quoted_text(after), " after a closing quote, expected a separator");
+}
+
+std::string_view Rows::take_until_cell_ends() {
+  const auto ends = [&](char c) { return c == separator_ || c == '\n' || (separator_ == ' ' && c == '\t'); };
+  const std::string_view taken = rest_.substr(0, std::find_if(rest_.begin(), rest_.end(), ends) - rest_.begin());
+  rest_.remove_prefix(taken.size());
+  return taken;
+}
+
+void Rows::skip_spaces() {
+  while (rest_.starts_with(' ') || (rest_.starts_with('\t') && separator_ != '\t')) rest_.remove_prefix(1);
+}
+
+}  // namespace gradcast::detail::csv

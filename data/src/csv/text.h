@@ -1,0 +1,16 @@
+#pragma once
+
+#include "../input_file.h"
+
+namespace gradcast::detail::csv {
+
+/// The file as UTF-8 without a byte-order mark. Lines end in '\n', and accented Latin-1 letters are one character.
+std::string read_text(InputFile& file, bool windows_1252);
+
+/// Without the spaces around it, the no-break and zero-width ones included.
+std::string_view trimmed(std::string_view text);
+
+/// What is left of a name when letter case, character width, runs of spaces and a final period are set aside.
+std::string folded(std::string_view text);
+
+}  // namespace gradcast::detail::csv

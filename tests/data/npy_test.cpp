@@ -1,0 +1,108 @@
+#include <gradcast/data/npy.h>
+
+#include "judges.h"
+
+using namespace testing;
+using namespace std::string_literals;
+
+namespace {
+
+Tensor read(const std::string& bytes) {
+  const TempFolder folder;
+  write_bytes(folder / "file", bytes);
+  return data::read_npy(folder / "file");
+}
+
+std::string written(const Tensor& tensor) {
+  const TempFolder folder;
+  data::write_npy(folder / "file", tensor);
+  return read_bytes(folder / "file");
+}
+
+/// A file of version 1 or 2 as NumPy writes it, with a header of 128 bytes.
+std::string file_of(const std::string& type, const std::string& shape, const std::string& elements,
+                    const std::string& fortran_order = "False", int version = 1) {
+  std::string header = version == 1 ? "\x93NUMPY\1\0\x76\0"s : "\x93NUMPY\2\0\x74\0\0\0"s;
+  header += "{'descr': " + type + ", 'fortran_order': " + fortran_order + ", 'shape': " + shape + ", }";
+  header.resize(127, ' ');
+  return header + "\n" + elements;
+}
+
+Tensors every_dtype() {
+  return {tensor({true, false}),
+          tensor<uint8_t>({0, 255}),
+          zeros({0, 3}, int32),
+          tensor({-1, 2}),
+          arange(6, float32).reshape({2, 3}).t(),
+          scalar(0.1, float64)};
+}
+
+Tensor as_tensor(const std::string& bytes) { return from_memory(bytes.data(), uint8, {bytes.size()}); }
+
+}  // namespace
+
+TEST_CASE("NPY files keep every dtype and shape") {
+  for (const Tensor& tensor : every_dtype()) CHECK_SAME(read(written(tensor)), tensor);
+  CHECK(written(ones({2})).size() == 128 + 8);
+  CHECK_SAME(read(file_of("'>i2'", "(2L, 2L)", "\0\1\0\2\0\3\xFF\xFE"s, "True")),
+             tensor({1, 3, 2, -2}, {2, 2}).to(int32));
+}
+
+TEST_CASE("damaged NPY files are refused with the cause") {
+  CHECK_ERROR("not an NPY file", read("a,b\n1,2\n"));
+  CHECK_ERROR(".npz", read("PK\x03\x04"));
+  CHECK_ERROR("version 4.0", read("\x93NUMPY\4\0"s));
+  CHECK_ERROR("header of 4294967295 bytes", read("\x93NUMPY\2\0\xFF\xFF\xFF\xFF"s));
+  CHECK_ERROR("pickled", read(file_of("'|O'", "(1,)", "")));
+  CHECK_ERROR("'<c8'", read(file_of("'<c8'", "(1,)", "")));
+  CHECK_ERROR("records", read(file_of("[('a', '<f4')]", "(1,)", "")));
+  CHECK_ERROR("expected a size", read(file_of("'|u1'", "(-1,)", "")));
+  CHECK_ERROR("expected True or False", read(file_of("'|u1'", "(1,)", "a", "0")));
+  CHECK_ERROR("repeated key 'shape'", read(file_of("'|u1'", "(1,), 'shape': ()", "a")));
+  CHECK_ERROR("9 axes", read(file_of("'|u1'", "(1,1,1,1,1,1,1,1,1)", "a")));
+  CHECK_ERROR("exceed", read(file_of("'|u1'", "(4294967296, 4294967296)", "")));
+  CHECK_ERROR("ends after 1 of the 99999999999 bytes", read(file_of("'|u1'", "(99999999999,)", "a")));
+  CHECK_ERROR("goes on after", read(file_of("'|u1'", "(1,)", "ab")));
+  const std::string whole = written(ones({2}));
+  for (size_t length = 0; length < whole.size(); length += 3)
+    CHECK_ERROR("the file ends", read(whole.substr(0, length)));
+}
+
+JUDGED_CASE("NumPy reads what is written") {
+  for (const Tensor& tensor : every_dtype()) {
+    claim(TorchClaim{"NPY, written " + to_string(tensor.dtype()),
+                     "import io, numpy\ntorch.from_numpy(numpy.load(io.BytesIO(file.numpy().tobytes())))",
+                     {{"file", as_tensor(written(tensor))}},
+                     {tensor},
+                     {},
+                     0});
+  }
+}
+
+JUDGED_CASE("files from NumPy read as in NumPy, in each type, order and byte order") {
+  // The claim first shows that each file has the very bytes that NumPy writes.
+  TorchClaim read_back{"NPY, read", R"(
+import io, numpy
+arrays = []
+for name, file in sorted((name, file) for name, file in state.items()):
+    original = file.numpy().tobytes()
+    array, again = numpy.load(io.BytesIO(original)), io.BytesIO()
+    numpy.lib.format.write_array(again, array, version=(original[6], 0))
+    assert again.getvalue() == original, name
+    bits = 64 if array.itemsize == 8 or array.dtype.str[1:] == "u4" else 32
+    arrays.append(torch.from_numpy(array.astype(("float" if array.dtype.kind == "f" else "int") + str(bits))))
+arrays)"};
+  read_back.tolerance = 0;
+  const Generator generator(1);
+  for (const std::string type : {"<f2", "<f4", "<i2", "<i8", "<u4", ">f2", ">f4", ">f8", ">i4", ">u2", ">u8", "|i1"}) {
+    for (const bool fortran : {false, true}) {
+      const auto bytes =
+          randint(0, type == ">u8" ? 128 : 256, {24 * (type[2] - '0')}, {generator}).to_vector<uint8_t>();
+      const std::string file = file_of("'" + type + "'", "(2, 3, 4)", {bytes.begin(), bytes.end()},
+                                       fortran ? "True" : "False", fortran ? 2 : 1);
+      read_back.state[type + (fortran ? " Fortran" : " C")] = as_tensor(file);
+      read_back.expected.push_back(read(file));
+    }
+  }
+  claim(read_back);
+}
