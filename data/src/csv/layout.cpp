@@ -43,7 +43,7 @@ Rows split_into_rows(const InputFile& file, std::string_view text, const data::C
     separator = separator.value_or(text[4]);
     skip_line();
   }
-  if (separator == '"' || separator == '\n' || separator == '\r')
+  if (separator && (*separator == '"' || *separator == '\n' || *separator == '\r'))
     file.reject("found a quote or a line end as the separator, expected another character");
   if (separator) return {text, line, *separator};
   // The comma loses a tie, because it is also a decimal mark.

@@ -47,8 +47,8 @@ struct Taps {
 Taps taps_for(int64_t position, int64_t from, int64_t to) {
   const double scale = static_cast<double>(from) / static_cast<double>(to), reach = std::max(scale, 1.0);
   const double centre = (static_cast<double>(position) + 0.5) * scale;
-  Taps taps{std::max<int64_t>(static_cast<int64_t>(centre - reach + 0.5), 0)};
-  const int64_t end = std::min(static_cast<int64_t>(centre + reach + 0.5), from);
+  Taps taps{std::max<int64_t>(std::llround(centre - reach), 0)};
+  const int64_t end = std::min<int64_t>(std::llround(centre + reach), from);
   double total = 0;
   for (int64_t i = taps.first; i < end; ++i) {
     taps.weights.push_back(std::max(1 - std::abs(static_cast<double>(i) + 0.5 - centre) / reach, 0.0));
