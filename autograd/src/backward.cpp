@@ -6,6 +6,7 @@
 #include <map>
 #include <unordered_set>
 
+#include "anomaly.h"
 #include "autograd/run_op.h"
 #include "autograd/slots.h"
 #include "autograd/trace.h"
@@ -134,9 +135,9 @@ class BackwardPass {
     if (std::find(needed_.begin(), needed_.end(), true) == needed_.end()) return;
     Outputs outputs;
     for (int i = 0; i < grads.size(); ++i) outputs.push_back(TensorAccess::sibling(tensor, i));
-    Shape sizes;
-    for (const Dim& size : node.sizes) sizes.push_back(size);
+    const Shape sizes = shape_of(node.sizes);
 
+    const InGradientOf scope(node.kind);
     const GradientCall call{{node.kind, node.attributes, inputs_, sizes}, outputs, grads, needed_};
     const Tensors gradients = visit_family(node.kind, [&](auto op) { return gradient(op, call); });
     for (size_t i = 0; i < std::min(gradients.size(), inputs_.size()); ++i) {

@@ -68,6 +68,12 @@ Shape detail::shape_of(const Sizes& sizes) {
   return shape;
 }
 
+Shape detail::shape_of(const std::vector<Dim>& sizes) {
+  Shape shape;
+  for (const Dim& size : sizes) shape.push_back(size);
+  return shape;
+}
+
 bool detail::is_symbolic(const Shape& shape) {
   return std::any_of(shape.begin(), shape.end(), [](const Dim& size) { return is_symbolic(size); });
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "autograd/run_op.h"
 #include "autograd/trace.h"
 
 namespace gradcast::detail {
@@ -11,7 +12,8 @@ namespace {
 
 class GraphBuilder {
  public:
-  explicit GraphBuilder(std::optional<std::span<const Tensor>> inputs) : inputs_are_given_(inputs.has_value()) {
+  GraphBuilder(std::optional<std::span<const Tensor>> inputs, uint64_t since)
+      : inputs_are_given_(inputs.has_value()), since_(since) {
     for (const Tensor& input : inputs.value_or(std::span<const Tensor>())) {
       inputs_.push_back(&node_of(input));
       add_values(node_of(input));
@@ -48,6 +50,10 @@ class GraphBuilder {
       const Node& node = node_of(*tensor);
       if (next_input == 0 && first_values_.contains(&node)) {
         path.pop_back();
+      } else if (node.sequence < since_) {
+        int index = 0;
+        for (ValueId value : add_values(node))
+          graph_.weights.push_back({value, TensorAccess::sibling(*tensor, index++)});
       } else if (next_input < input_count(node)) {
         path.emplace_back(&node.inputs[next_input++].tensor, 0);
       } else {
@@ -94,6 +100,7 @@ class GraphBuilder {
 
   Graph graph_;
   bool inputs_are_given_;
+  uint64_t since_;
   std::vector<const Node*> inputs_;
   std::unordered_map<const Node*, ValueId> first_values_;
   std::unordered_map<const Node*, uint64_t> oldest_versions_;
@@ -101,10 +108,26 @@ class GraphBuilder {
 
 }  // namespace
 
-Graph build_graph(std::span<const Tensor> outputs, std::optional<std::span<const Tensor>> inputs) {
-  GraphBuilder builder(inputs);
+Graph build_graph(std::span<const Tensor> outputs, std::optional<std::span<const Tensor>> inputs, uint64_t since) {
+  GraphBuilder builder(inputs, since);
   for (const Tensor& output : outputs) builder.add_output(output);
   return builder.finish();
+}
+
+Tensors replay(const Graph& graph, std::span<const Tensor> inputs) {
+  Tensors values(graph.values.size());
+  const auto values_of = [&](const std::vector<ValueId>& ids) {
+    Tensors found;
+    for (ValueId id : ids) found.push_back(values[id]);
+    return found;
+  };
+  for (size_t i = 0; i < inputs.size(); ++i) values[graph.inputs[i].value] = inputs[i];
+  for (const Graph::Weight& weight : graph.weights) values[weight.value] = weight.tensor;
+  for (const Graph::Op& op : graph.ops) {
+    const Outputs outputs = run_op({op.kind, op.attributes, values_of(op.inputs), shape_of(op.sizes)});
+    for (int i = 0; i < outputs.size(); ++i) values[op.outputs[i]] = outputs[i];
+  }
+  return values_of(graph.outputs);
 }
 
 std::optional<Graph> decomposed(const Graph& graph, const Graph::Op& op) {
@@ -112,9 +135,7 @@ std::optional<Graph> decomposed(const Graph& graph, const Graph::Op& op) {
   const NoGrad no_grad;
   Tensors inputs;
   for (ValueId input : op.inputs) inputs.push_back(placeholder("operand", graph.values[input]));
-  Shape sizes;
-  for (const Dim& size : op.sizes) sizes.push_back(size);
-  const Outputs outputs = decompose({op.kind, op.attributes, inputs, sizes});
+  const Outputs outputs = decompose({op.kind, op.attributes, inputs, shape_of(op.sizes)});
   if (outputs.empty()) return std::nullopt;
   return build_graph({outputs.begin(), outputs.end()}, inputs);
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "anomaly.h"
 #include "autograd/slots.h"
 #include "autograd/trace.h"
 
@@ -150,7 +151,10 @@ bool is_view_of_slot(const OpCall& call, const Value& result) {
 
 Outputs run(const OpCall& call, bool traced) {
   Values values = empty_values(infer(call));
-  if (!traced) compute(call, values);
+  if (!traced) {
+    compute(call, values);
+    check_for_new_nan(call, values);
+  }
 
   bool exportable = traced || is_symbolic(call.sizes);
   bool requires_grad = false;

@@ -69,6 +69,11 @@ Names ModelBuilder::node(const std::string& op_type, Names inputs, AttributeList
   Names outputs;
   for (int i = 0; i < output_count; ++i) outputs.push_back(i == 0 ? name : unique_name(message(name, "_output_", i)));
   computed_.insert(outputs.begin(), outputs.end());
+  const bool may_vanish = op_type == "Cast" || op_type == "Slice" || op_type == "Expand" || op_type == "Reshape" ||
+                          op_type == "Transpose" || op_type == "Add" || op_type == "Sub" || op_type == "Mul" ||
+                          op_type == "Div";
+  if (op_type == "Pad" || (may_vanish && (follows_pad(inputs.front()) || follows_pad(inputs.back()))))
+    padded_.insert(name);
   model_.nodes.push_back({op_type, name, std::move(inputs), outputs, std::move(attributes)});
   return outputs;
 }
@@ -95,7 +100,7 @@ Name ModelBuilder::constant(const Tensor& value) {
 Name ModelBuilder::scalar(double value, DType dtype) { return constant(gradcast::scalar(value, dtype)); }
 Name ModelBuilder::ints(const Ints& values) { return constant(from_memory(values.data(), {values.size()})); }
 
-Name ModelBuilder::sizes(const Shape& sizes) {
+Name ModelBuilder::sizes(std::span<const Dim> sizes) {
   Names parts;
   Ints fixed;
   for (const Dim& size : sizes) {

@@ -36,9 +36,13 @@ class ModelBuilder {
   Name ints(const Ints& values);
 
   /// A vector of int64 that holds these sizes when the model runs.
-  Name sizes(const Shape& sizes);
+  Name sizes(std::span<const Dim> sizes);
+  Name sizes(std::initializer_list<Dim> list) { return sizes(std::span(list.begin(), list.end())); }
   /// The same for one size, as a 0-d tensor.
   Name size_scalar(const Dim& size);
+
+  /// Whether only nodes that a runtime may drop lie between a Pad and `value`.
+  bool follows_pad(const Name& value) const { return padded_.contains(value); }
 
   /// The model without what its outputs do not need.
   Model finish();
@@ -50,7 +54,7 @@ class ModelBuilder {
   Model model_;
   std::unordered_set<Name> taken_;
   std::unordered_map<std::string, int> next_suffix_;
-  std::unordered_set<Name> computed_;
+  std::unordered_set<Name> computed_, padded_;
   std::unordered_map<Name, Name> published_;
   std::unordered_map<std::string, Name> constants_, sizes_;
   std::unordered_map<uint64_t, std::pair<Name, int>> symbol_axes_;

@@ -3,6 +3,7 @@
 #include <gradcast/autograd.h>
 #include <gradcast/cpu.h>
 #include <gradcast/data.h>
+#include <gradcast/distributions.h>
 #include <gradcast/export.h>
 #include <gradcast/loss.h>
 #include <gradcast/nn.h>

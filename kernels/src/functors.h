@@ -22,9 +22,25 @@ struct AllTypes {
   static constexpr bool has = true;
 };
 
+/// A domain whose formula takes one number at a time.
+template <class Domain>
+struct OneByOne : Domain {
+  static constexpr bool one_by_one = true;
+};
+
 template <class V>
 V sigmoid(V x) {
   return V(1) / (V(1) + exp(-x));
+}
+
+template <class V>
+V gelu_tanh(V x) {
+  return x * sigmoid(V(1.5957691216057308) * x * (V(1) + V(0.044715) * x * x));
+}
+
+template <class V>
+V gelu_slope(V x) {
+  return normal_cdf(x) + x * V(0.3989422804014327) * exp(V(-0.5) * x * x);
 }
 
 template <class Use>
@@ -34,6 +50,33 @@ auto visit_functor(UnaryOp op, Use use) {
     case UnaryOp::Exp: return use(Floats{}, [](auto x) { return exp(x); });
     case UnaryOp::Log: return use(Floats{}, [](auto x) { return log(x); });
     case UnaryOp::Sqrt: return use(Floats{}, [](auto x) { return sqrt(x); });
+    case UnaryOp::Abs: return use(Numbers{}, [](auto x) { return abs(x); });
+    case UnaryOp::Sign:
+      return use(Numbers{}, []<class V>(V x) { return select(V(0) < x, V(1), select(x < V(0), V(-1), V(0))); });
+    case UnaryOp::Floor: return use(Floats{}, [](auto x) { return floor(x); });
+    case UnaryOp::Ceil: return use(Floats{}, [](auto x) { return ceil(x); });
+    case UnaryOp::Round: return use(Floats{}, [](auto x) { return nearbyint(x); });
+    case UnaryOp::Sin: return use(Floats{}, [](auto x) { return sin(x); });
+    case UnaryOp::Cos: return use(Floats{}, [](auto x) { return cos(x); });
+    case UnaryOp::Log1p: return use(OneByOne<Floats>{}, [](auto x) { return std::log1p(x); });
+    case UnaryOp::Expm1: return use(OneByOne<Floats>{}, [](auto x) { return std::expm1(x); });
+    case UnaryOp::Erf: return use(OneByOne<Floats>{}, [](auto x) { return std::erf(x); });
+    case UnaryOp::Tan: return use(OneByOne<Floats>{}, [](auto x) { return std::tan(x); });
+    case UnaryOp::Asin: return use(OneByOne<Floats>{}, [](auto x) { return std::asin(x); });
+    case UnaryOp::Acos: return use(OneByOne<Floats>{}, [](auto x) { return std::acos(x); });
+    case UnaryOp::Atan: return use(OneByOne<Floats>{}, [](auto x) { return std::atan(x); });
+    case UnaryOp::Asinh: return use(OneByOne<Floats>{}, [](auto x) { return std::asinh(x); });
+    case UnaryOp::Acosh: return use(OneByOne<Floats>{}, [](auto x) { return std::acosh(x); });
+    case UnaryOp::Atanh: return use(OneByOne<Floats>{}, [](auto x) { return std::atanh(x); });
+    case UnaryOp::Sinh: return use(OneByOne<Floats>{}, [](auto x) { return std::sinh(x); });
+    case UnaryOp::Cosh: return use(OneByOne<Floats>{}, [](auto x) { return std::cosh(x); });
+    case UnaryOp::Silu: return use(Floats{}, [](auto x) { return x * sigmoid(x); });
+    case UnaryOp::Softplus:
+      return use(OneByOne<Floats>{}, []<class V>(V x) { return maximum(x, V(0)) + std::log1p(exp(-abs(x))); });
+    case UnaryOp::HardSwish:
+      return use(Floats{}, []<class V>(V x) { return x * minimum(maximum(x + V(3), V(0)), V(6)) / V(6); });
+    case UnaryOp::Gelu: return use(Floats{}, [](auto x) { return x * normal_cdf(x); });
+    case UnaryOp::GeluTanh: return use(Floats{}, [](auto x) { return gelu_tanh(x); });
     case UnaryOp::Relu: return use(Numbers{}, []<class V>(V x) { return select(x <= V(0), V(0), x); });
     case UnaryOp::Sigmoid: return use(Floats{}, [](auto x) { return sigmoid(x); });
     case UnaryOp::Tanh: return use(Floats{}, [](auto x) { return tanh(x); });
@@ -48,7 +91,19 @@ auto visit_functor(BinaryOp op, Use use) {
     case BinaryOp::Sub: return use(Numbers{}, [](auto a, auto b) { return a - b; });
     case BinaryOp::Mul: return use(Numbers{}, [](auto a, auto b) { return a * b; });
     case BinaryOp::Div: return use(Floats{}, [](auto a, auto b) { return a / b; });
-    case BinaryOp::Pow: return use(Numbers{}, [](auto a, auto b) { return pow(a, b); });
+    case BinaryOp::Pow: return use(OneByOne<Numbers>{}, [](auto a, auto b) { return pow(a, b); });
+    case BinaryOp::Atan2: return use(OneByOne<Floats>{}, [](auto a, auto b) { return std::atan2(a, b); });
+    case BinaryOp::TruncDivide: return use(OneByOne<Numbers>{}, [](auto a, auto b) { return trunc_divide(a, b); });
+    case BinaryOp::Remainder: return use(OneByOne<Numbers>{}, [](auto a, auto b) { return math::remainder(a, b); });
+    case BinaryOp::Fmod: return use(OneByOne<Numbers>{}, [](auto a, auto b) { return math::fmod(a, b); });
+    case BinaryOp::Minimum:
+    case BinaryOp::AtMost: return use(Numbers{}, [](auto a, auto b) { return minimum(a, b); });
+    case BinaryOp::Maximum:
+    case BinaryOp::AtLeast: return use(Numbers{}, [](auto a, auto b) { return maximum(a, b); });
+    case BinaryOp::PRelu: return use(Floats{}, []<class V>(V x, V slope) { return select(V(0) < x, x, x * slope); });
+    case BinaryOp::Elu:
+      return use(Floats{}, []<class V>(V x, V alpha) { return select(x <= V(0), alpha * (exp(x) - V(1)), x); });
+    case BinaryOp::GeluGrad: return use(Floats{}, [](auto grad, auto x) { return grad * gelu_slope(x); });
     case BinaryOp::ReluGrad: return use(Floats{}, []<class V>(V grad, V y) { return select(y <= V(0), V(0), grad); });
     case BinaryOp::SigmoidGrad: return use(Floats{}, []<class V>(V grad, V y) { return grad * y * (V(1) - y); });
     case BinaryOp::TanhGrad: return use(Floats{}, []<class V>(V grad, V y) { return grad * (V(1) - y * y); });

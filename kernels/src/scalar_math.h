@@ -1,13 +1,21 @@
 #pragma once
 
 #include <cmath>
+#include <limits>
 #include <type_traits>
+
+#include "kernels/message.h"
 
 // The words that functors are written in, for single numbers. A backend overloads them for its vector type.
 namespace gradcast::detail::math {
 
+using std::ceil;
+using std::cos;
 using std::exp;
+using std::floor;
 using std::log;
+using std::nearbyint;
+using std::sin;
 using std::sqrt;
 using std::tanh;
 
@@ -49,6 +57,49 @@ T pow(T base, T exponent) {
     }
     return power;
   }
+}
+
+template <Number T>
+T minimum(T a, T b) {
+  return a < b || is_nan(a) ? a : b;
+}
+
+template <Number T>
+T abs(T x) {
+  return x <= 0 ? static_cast<T>(0 - x) : x;
+}
+
+/// The standard normal distribution function.
+template <Number T>
+T normal_cdf(T x) {
+  return std::erfc(-x * static_cast<T>(0.7071067811865476)) / 2;
+}
+
+template <Number T>
+T trunc_divide(T a, T b) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return std::trunc(a / b);
+  } else {
+    if (b == 0) fail("integer division of ", a, " by zero");
+    if (std::is_signed_v<T> && a == std::numeric_limits<T>::min() && b == T(-1))
+      fail("integer division of ", a, " by -1 overflows");
+    return a / b;
+  }
+}
+
+template <Number T>
+T fmod(T a, T b) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return std::fmod(a, b);
+  } else {
+    return a - trunc_divide(a, b) * b;
+  }
+}
+
+template <Number T>
+T remainder(T a, T b) {
+  const T rest = fmod(a, b);
+  return rest != 0 && (rest > 0) != (b > 0) ? rest + b : rest;
 }
 
 }  // namespace gradcast::detail::math

@@ -63,7 +63,8 @@ TEST_CASE("random size expressions hold at other sizes") {
       const auto& [result, expected] = pool.emplace_back(apply(a, b), apply(a_value, b_value));
       const Dim found = detail::substitute(
           result, [&](const detail::AtomPtr& symbol) { return Dim(others[symbol->name == "b" ? 1 : 0]); });
-      CHECK_MESSAGE(sample(found) == sample(expected), formula(result));
+      const std::string text = formula(result);
+      CHECK_MESSAGE(sample(found) == sample(expected), text);
     }
   }
 }

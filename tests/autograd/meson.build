@@ -1,6 +1,8 @@
 sources = files(
   'backward_test.cpp',
+  'debugging_test.cpp',
   'dim_test.cpp',
+  'ops_test.cpp',
   'tensor_test.cpp',
 )
 has_native_cases = true

@@ -62,8 +62,7 @@ TEST_CASE("a number outside a narrow type's range does not wrap in a comparison"
 
 TEST_CASE("assigning a slot reaches every handle and no earlier result") {
   const Buffer slot(tensor({1.0, 2.0}));
-  const Tensor handle = slot, view = slot.unsqueeze(0),
-               kept = slot.detach();  // NOLINT(performance-unnecessary-copy-initialization)
+  const Tensor handle = Tensor(slot), view = slot.unsqueeze(0), kept = slot.detach();
   slot.assign(tensor({3, 4}));
   CHECK_SAME(handle, tensor({3.0, 4.0}));
   CHECK_SAME(view, tensor({1.0, 2.0}, {1, 2}));

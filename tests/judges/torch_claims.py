@@ -35,6 +35,13 @@ def one_step(optimizer_class, weight, grad, state, **options):
     return weight
 
 
+def recurrent(layer, x, state, weights, reverse):
+    """One of PyTorch's recurrent functions, with gradcast's stacked state."""
+    first = list(state.split(1)) if layer is torch.lstm else state
+    y, *last = layer(x.flip(0) if reverse else x, first, weights, len(weights) == 4, 1, 0.0, True, False, False)
+    return y.flip(0) if reverse else y, torch.cat(last)
+
+
 def scope_for(claim):
     def tensors(entries):
         return {
@@ -57,7 +64,7 @@ def scope_for(claim):
             return outputs
         return [*outputs, *torch.autograd.grad(total, reals, materialize_grads=True)]
 
-    helpers = {"loaded": loaded, "with_gradients": with_gradients, "one_step": one_step}
+    helpers = {"loaded": loaded, "with_gradients": with_gradients, "one_step": one_step, "recurrent": recurrent}
     return {"torch": torch, "nn": nn, "F": F, "state": state, **helpers, **variables}
 
 

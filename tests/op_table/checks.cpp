@@ -89,9 +89,7 @@ void check_decompositions_behind(const Tensors& outputs) {
     Tensors inputs;
     for (const detail::Edge& edge : node.inputs) inputs.push_back(edge.tensor);
     pending.insert(pending.end(), inputs.begin(), inputs.end());
-    Shape sizes;
-    for (const Dim& size : node.sizes) sizes.push_back(size);
-    const detail::Outputs parts = detail::decompose({node.kind, node.attributes, inputs, sizes});
+    const detail::Outputs parts = detail::decompose({node.kind, node.attributes, inputs, detail::shape_of(node.sizes)});
     INFO(to_string(node.kind));
     for (int i = 0; i < parts.size(); ++i) CHECK_CLOSE(parts[i], detail::TensorAccess::sibling(tensor, i), 1e-9);
   }

@@ -162,3 +162,89 @@ static const OpCases updates([] {
       "[one_step(o, x, w, dict(step=torch.tensor(3.0), exp_avg=y, exp_avg_sq=z), lr=0.1, betas=(0.8, 0.9), eps=0.01, "
       "weight_decay=0.2) for o in (torch.optim.Adam, torch.optim.AdamW)]");
 });
+
+static const OpCases more_windows([] {
+  op_case(
+      "conv1d, same padding", {{B, 2, H}, {3, 2, 4}},
+      [](X x, X y) { return conv1d(x, y, {}, {.padding = same_padding}); }, "F.conv1d(x, y, padding='same')");
+  op_case(
+      "conv1d, depthwise over several panels", {{B, 70, H}, {70, 1, 3}},
+      [](X x, X y) { return conv1d(x, y, {}, {.dilation = 2, .groups = 70}); },
+      "F.conv1d(x, y, dilation=2, groups=70)");
+  op_case(
+      "conv3d", {{B, 2, 4, H, 3}, {3, 2, 2, 3, 1}, {3}},
+      [](X x, X y, X z) {
+        return conv3d(x, y, z, {.stride = {2, 1, 2}, .padding = 1});
+      },
+      "F.conv3d(x, y, z, (2, 1, 2), 1)");
+  op_case(
+      "conv_transpose1d", {{B, 4, H}, {4, 3, 3}, {6}},
+      [](X x, X y, X z) {
+        return conv_transpose1d(x, y, z, {3, 2, 1, 2, 2});
+      },
+      "F.conv_transpose1d(x, y, z, 3, 2, 1, 2, 2)");
+  op_case(
+      "conv_transpose2d", {{B, 3, H, 4}, {3, 19, 4, 1}, {19}},
+      [](X x, X y, X z) {
+        return conv_transpose2d(x, y, z, {.stride = 2, .padding = {1, 0}});
+      },
+      "F.conv_transpose2d(x, y, z, 2, (1, 0))");
+  op_case(
+      "conv_transpose3d", {{B, 2, 2, 3, 2}, {2, 1, 2, 2, 2}},
+      [](X x, X y) { return conv_transpose3d(x, y, {}, {.stride = 2, .groups = 2}); },
+      "F.conv_transpose3d(x, y, stride=2, groups=2)");
+  op_case(
+      "pools in 3-d", {{B, 2, 4, H, 3}},
+      [](X x) {
+        return Tensors{max_pool3d(x, 2), avg_pool3d(x, 2, {.padding = 1})};
+      },
+      "F.max_pool3d(x, 2), F.avg_pool3d(x, 2, padding=1)");
+  op_case(
+      "adaptive pools", {{B, 2, H, W}},
+      [](X x) {
+        return Tensors{adaptive_avg_pool2d(x, 1), adaptive_avg_pool2d(x, {4, 3}), adaptive_max_pool2d(x, {1, 11})};
+      },
+      "F.adaptive_avg_pool2d(x, 1), F.adaptive_avg_pool2d(x, (4, 3)), F.adaptive_max_pool2d(x, (1, 11))");
+  op_case(
+      "adaptive pools, fixed sizes", {{B, 2, 6, 5}},
+      [](X x) {
+        return Tensors{adaptive_avg_pool1d(x[0], 3), adaptive_max_pool2d(x, {3, 1}), adaptive_avg_pool3d(x, {2, 2, 5})};
+      },
+      "F.adaptive_avg_pool1d(x[0], 3), F.adaptive_max_pool2d(x, (3, 1)), F.adaptive_avg_pool3d(x, (2, 2, 5))");
+  op_case(
+      "nearest resize", {{B, 2, H, 14}},
+      [](X x) {
+        return Tensors{interpolate(x, {.size = {4, 2}}), interpolate(x, {.scale_factor = {1.5, 0.3}})};
+      },
+      "F.interpolate(x, (4, 2)), F.interpolate(x, scale_factor=(1.5, 0.3))");
+  op_case(
+      "linear resize", {{B, 2, H, 3}},
+      [](X x) {
+        return Tensors{interpolate(x, {.size = {13, 1}, .mode = Interpolation::Linear}),
+                       interpolate(x, {{}, {2}, Interpolation::Linear, true}),
+                       interpolate(x, {{}, {0.75}, Interpolation::Linear})};
+      },
+      "F.interpolate(x, (13, 1), mode='bilinear'), F.interpolate(x, None, 2, 'bilinear', True), F.interpolate(x, None, "
+      "0.75, 'bilinear')");
+});
+
+static const OpCases more_norms([] {
+  op_case(
+      "layer_norm", {{B, H, 19}, {19}, {19}},
+      [](X x, X y, X z) {
+        return Tensors{layer_norm(x, {19}, y, z), layer_norm(x, {x.size(1), 19})};
+      },
+      "F.layer_norm(x, (19,), y, z), F.layer_norm(x, x.shape[1:])");
+  op_case(
+      "rms_norm", {{B, 2, 5}, {2, 5}},
+      [](X x, X y) {
+        return rms_norm(x, {2, 5}, y);
+      },
+      "F.rms_norm(x, (2, 5), y)");
+  op_case(
+      "group and instance norm", {{B, 6, H, 2}, {6}, {6}},
+      [](X x, X y, X z) {
+        return Tensors{group_norm(x, 2, y, z), instance_norm(x, y, z)};
+      },
+      "F.group_norm(x, 2, y, z), F.instance_norm(x, weight=y, bias=z)");
+});

@@ -4,6 +4,7 @@ sources = files(
   'layer_cases.cpp',
   'op_table.cpp',
   'reduce_cases.cpp',
+  'sequence_cases.cpp',
   'shape_cases.cpp',
 )
 has_native_cases = false

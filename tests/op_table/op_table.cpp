@@ -7,8 +7,6 @@
 
 namespace testing {
 
-using Tensors = std::vector<Tensor>;
-
 Input between(double low, double high, Input input) {
   input.low = low;
   input.high = high;

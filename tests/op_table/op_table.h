@@ -10,6 +10,7 @@
 namespace testing {
 
 using namespace gradcast;
+using Tensors = std::vector<Tensor>;
 
 /// Sizes that are dynamic in the exported file, which is run with two sets of them.
 inline constexpr int64_t B = -1, H = -2, W = -3;

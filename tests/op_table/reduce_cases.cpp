@@ -1,5 +1,7 @@
 #include <gradcast/loss.h>
 
+#include <cmath>
+
 #include "op_table.h"
 
 using namespace testing;
@@ -97,4 +99,75 @@ static const OpCases losses([] {
       "nll_loss", {{B, 4}, indices(4, {B})},
       [](X x, X y) { return nll_loss(x, y, {.ignore_index = 1, .reduction = Reduction::None}); },
       "F.nll_loss(x, y, ignore_index=1, reduction='none')");
+});
+
+static const OpCases statistics([] {
+  op_case(
+      "min", {{B, 5, 4}},
+      [](X x) {
+        return std::tuple{min(x), amin(x, {0, 2}), min(x, 1), argmin(x), argmin(x, -1, true)};
+      },
+      "x.min(), x.amin((0, 2)), x.min(1), x.argmin(), x.argmin(-1, True)")
+      .also_in_integers();
+  op_case(
+      "prod", {{B, 3, 2}},
+      [](X x) {
+        return Tensors{prod(x, 1), prod(x, -1, true)};
+      },
+      "x.prod(1), x.prod(-1, True)")
+      .also_in_integers();
+  op_case(
+      "prod, zeros", {whole(0, 2, {H, 3})}, [](X x) { return prod(x, 1); }, "x.prod(1)")
+      .at_a_kink();
+  op_case(
+      "any and all", {mask({H, 2})},
+      [](X x) {
+        return Tensors{any(x, 1), all(x, 1, true), all(x)};
+      },
+      "x.any(1), x.all(1, True), x.all()");
+  op_case(
+      "var and stddev", {{B, 4, H}},
+      [](X x) {
+        return Tensors{var(x), var(x, {0, 2}, {0, true}), stddev(x, 1)};
+      },
+      "x.var(), x.var((0, 2), correction=0, keepdim=True), x.std(1)");
+  op_case(
+      "norm", {{B, 5}},
+      [](X x) {
+        return Tensors{norm(x), norm(x, 1, 1), norm(x, 3, 0, true), norm(x, INFINITY, 1), normalize(x)};
+      },
+      "x.norm(), x.norm(1, 1), x.norm(3, 0, True), x.norm(torch.inf, 1), F.normalize(x)");
+  op_case(
+      "norm, at zero", {whole(0, 1, {H, 2})},
+      [](X x) {
+        return Tensors{norm(x, 2, 1), norm(x, 3, 1), magnitude(x)};
+      },
+      "x.norm(2, 1), x.norm(3, 1), torch.view_as_complex(x).abs()")
+      .at_a_kink();
+  op_case(
+      "logsumexp", {between(80, 100, {B, 5, 3})},
+      [](X x) {
+        return Tensors{logsumexp(x, 1), logsumexp(x, {0, 2}, true)};
+      },
+      "x.logsumexp(1), x.logsumexp((0, 2), True)");
+  op_case(
+      "cumsum", {{B, H, 2}},
+      [](X x) {
+        return Tensors{cumsum(x, 1), cumsum(x, -1)};
+      },
+      "x.cumsum(1), x.cumsum(-1)")
+      .also_in_every_type();
+  op_case(
+      "sort and topk", {{B, H}},
+      [](X x) {
+        return std::tuple{sort(x), sort(x, 0, true), topk(x, 3), topk(x, x.size(1) / 2, 1, false)};
+      },
+      "x.sort(), x.sort(0, True), x.topk(3), x.topk(x.shape[1] // 2, 1, False)");
+  op_case(
+      "sort, ties", {whole(0, 2, {B, 19})},
+      [](X x) {
+        return Tensors{argsort(x), argsort(x, 1, true)};
+      },
+      "x.argsort(stable=True), x.argsort(dim=1, descending=True, stable=True)")
+      .also_in_every_type();
 });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <gradcast/tensor.h>
+#include <gradcast/function.h>
 
 namespace gradcast {
 
@@ -35,5 +35,47 @@ struct GradOptions {
 std::vector<Tensor> grad(const std::vector<Tensor>& outputs, const std::vector<Tensor>& inputs,
                          const GradOptions& options = {});
 Tensor grad(const Tensor& output, const Tensor& input, const GradOptions& options = {});
+
+/// Gives one gradient per input (undefined for none), from the inputs, the outputs and the outputs' gradients.
+using GradientFunction = std::function<std::vector<Tensor>(
+    const std::vector<Tensor>& inputs, const std::vector<Tensor>& outputs, const std::vector<Tensor>& grads)>;
+
+/// `outputs`, which were computed from `inputs`, with `gradient` in place of the gradient of that computation. There
+/// may be up to four outputs. `gradient` is traced here, so it must consist of ops; it then exports like any other.
+std::vector<Tensor> custom_gradient(const std::vector<Tensor>& inputs, const std::vector<Tensor>& outputs,
+                                    const GradientFunction& gradient);
+
+/// The same for one input and one output, with `gradient(input, output, grad)`.
+Tensor custom_gradient(const Tensor& input, const Tensor& output,
+                       const std::function<Tensor(const Tensor&, const Tensor&, const Tensor&)>& gradient);
+
+struct GradcheckOptions {
+  double eps = 1e-6;
+  double atol = 1e-5;
+  double rtol = 1e-3;
+};
+
+namespace detail {
+void check_gradients(const TensorFunction& function, const std::vector<Tensor>& inputs,
+                     const GradcheckOptions& options);
+}
+
+/// Compares each derivative of `function` with finite differences, in float64, and throws at the first that differs.
+template <class Function>
+void gradcheck(Function function, const std::vector<Tensor>& inputs, const GradcheckOptions& options = {}) {
+  detail::check_gradients(tensor_function(function), inputs, options);
+}
+
+/// While it lives, the first op on this thread that makes a NaN is an error that names it. This is slow.
+class DetectAnomaly {
+ public:
+  DetectAnomaly();
+  ~DetectAnomaly();
+  DetectAnomaly(const DetectAnomaly&) = delete;
+  DetectAnomaly& operator=(const DetectAnomaly&) = delete;
+
+ private:
+  bool before_;
+};
 
 }  // namespace gradcast

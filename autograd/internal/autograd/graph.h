@@ -38,7 +38,11 @@ struct Graph {
 
 /// Walks back from `outputs`, once per node. With `inputs`, those are the graph's inputs, used or not, and any other
 /// marked input is an error. Without, the marked inputs that the walk finds are, in the order they were marked.
-Graph build_graph(std::span<const Tensor> outputs, std::optional<std::span<const Tensor>> inputs);
+/// Nodes older than the sequence number `since` are taken as weights, whatever made them.
+Graph build_graph(std::span<const Tensor> outputs, std::optional<std::span<const Tensor>> inputs, uint64_t since = 0);
+
+/// Runs the graph through the ordinary ops, on inputs of the sizes it was recorded with.
+Tensors replay(const Graph& graph, std::span<const Tensor> inputs);
 
 /// Replaces every symbol by its sample, except for the dynamic axes and what follows them. A dynamic axis that was
 /// pinned is an error. With `dynamic_batch`, a leading axis of the first input counts as dynamic.

@@ -57,6 +57,7 @@ inline int64_t sample(const Dim& dim) { return DimAccess::size(dim); }
 inline bool is_symbolic(const Dim& dim) { return DimAccess::expression(dim) != nullptr; }
 Sizes samples(const Shape& shape);
 Shape shape_of(const Sizes& sizes);
+Shape shape_of(const std::vector<Dim>& sizes);
 bool is_symbolic(const Shape& shape);
 
 Dim new_symbol(int64_t sample, Freedom freedom, std::string name);

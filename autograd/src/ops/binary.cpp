@@ -1,7 +1,23 @@
+#include <numbers>
+
 #include "support.h"
 
 namespace gradcast::detail {
 namespace {
+
+Tensor normal_density(const Tensor& x) { return exp(-0.5 * x * x) * (std::numbers::inv_sqrtpi / std::numbers::sqrt2); }
+
+// Equal operands share the gradient.
+Tensor share_of_choice(const Tensor& grad, const Tensor& lost, const Tensor& tied) {
+  return where(lost, 0, where(tied, grad / 2, grad));
+}
+
+Tensor angle_of(const Tensor& y, const Tensor& x) {
+  // Dividing by a zero shows its sign.
+  const auto is_negative = [](const Tensor& value) { return (value < 0) | (1 / value < 0); };
+  const Tensor slope = atan(where(y == 0, x * 0, y / x)), half_turn = scalar(std::numbers::pi, x.dtype());
+  return where(is_negative(x), slope + where(is_negative(y), -half_turn, half_turn), slope);
+}
 
 // The gradient for the first operand or for the second.
 Tensor partial(BinaryOp op, bool first, const Tensor& grad, const Tensor& a, const Tensor& b, const Tensor& out) {
@@ -12,6 +28,18 @@ Tensor partial(BinaryOp op, bool first, const Tensor& grad, const Tensor& a, con
     case BinaryOp::Div: return first ? grad / b : -grad * out / b;
     case BinaryOp::Pow:
       return first ? grad * b * pow(a, where(b == 0, 1, b - 1)) : grad * out * log(where(a == 0, 1, a));
+    case BinaryOp::Atan2: return (first ? grad * b : -grad * a) / where((a == 0) & (b == 0), 1, a * a + b * b);
+    case BinaryOp::TruncDivide: return zeros_like(grad);
+    case BinaryOp::Remainder: return first ? grad : -grad * floor_divide(a, b);
+    case BinaryOp::Fmod: return first ? grad : -grad * trunc_divide(a, b);
+    case BinaryOp::Minimum: return share_of_choice(grad, first ? a > b : a < b, a == b);
+    case BinaryOp::Maximum: return share_of_choice(grad, first ? a < b : a > b, a == b);
+    case BinaryOp::AtLeast: return where(first ? a >= b : a < b, grad, 0);
+    case BinaryOp::AtMost: return where(first ? a <= b : a > b, grad, 0);
+    case BinaryOp::PRelu: return first ? where(a > 0, grad, grad * b) : where(a > 0, 0, grad * a);
+    case BinaryOp::Elu: return first ? where(a > 0, grad, grad * (out + b)) : Tensor();
+    case BinaryOp::GeluGrad:
+      return first ? run_op(OpKind::GeluGrad, {grad, b}) : grad * a * normal_density(b) * (2 - b * b);
     case BinaryOp::ReluGrad: return first ? run_op(OpKind::ReluGrad, {grad, b}) : Tensor();
     case BinaryOp::SigmoidGrad: return first ? run_op(OpKind::SigmoidGrad, {grad, b}) : grad * a * (1 - 2 * b);
     case BinaryOp::TanhGrad: return first ? run_op(OpKind::TanhGrad, {grad, b}) : grad * a * (-2 * b);
@@ -43,11 +71,22 @@ Tensors gradient(BinaryOp op, const GradientCall& call) {
 }
 
 Outputs decompose(BinaryOp op, const OpCall& call) {
-  const Tensor &grad = call.in[0], &y = call.in[1];
+  const Tensor &a = call.in[0], &b = call.in[1];
+  const bool real = is_floating_point(a.dtype());
   switch (op) {
-    case BinaryOp::ReluGrad: return {where(y <= 0, 0, grad)};
-    case BinaryOp::SigmoidGrad: return {grad * y * (1 - y)};
-    case BinaryOp::TanhGrad: return {grad * (1 - y * y)};
+    case BinaryOp::Atan2: return {angle_of(a, b)};
+    case BinaryOp::TruncDivide: return real ? Outputs{trunc(a / b)} : Outputs{};
+    case BinaryOp::Fmod: return real ? Outputs{} : Outputs{a - trunc_divide(a, b) * b};
+    case BinaryOp::Remainder: {
+      const Tensor rest = fmod(a, b);
+      return {where((rest != 0) & ((rest < 0) ^ (b < 0)), rest + b, rest)};
+    }
+    case BinaryOp::PRelu: return {where(a > 0, a, a * b)};
+    case BinaryOp::Elu: return {where(a > 0, a, b * (exp(a) - 1))};
+    case BinaryOp::ReluGrad: return {where(b <= 0, 0, a)};
+    case BinaryOp::SigmoidGrad: return {a * b * (1 - b)};
+    case BinaryOp::TanhGrad: return {a * (1 - b * b)};
+    case BinaryOp::GeluGrad: return {a * ((erf(b / std::numbers::sqrt2) + 1) * 0.5 + b * normal_density(b))};
     default: return {};
   }
 }
@@ -76,6 +115,43 @@ Tensor pow(const Operand& base, const Operand& exponent) {
     return combine(OpKind::Pow, x, exponent, dtype);
   }
   return combine(OpKind::Pow, base, exponent, dtype);
+}
+
+Tensor atan2(const Operand& y, const Operand& x) {
+  return combine(OpKind::Atan2, y, x, real_type(promoted_type(y, x)));
+}
+Tensor lerp(const Tensor& start, const Tensor& end, const Operand& weight) { return start + (end - start) * weight; }
+Tensor trunc_divide(const Operand& a, const Operand& b) { return combine(OpKind::TruncDivide, a, b); }
+Tensor remainder(const Operand& a, const Operand& b) { return combine(OpKind::Remainder, a, b); }
+Tensor fmod(const Operand& a, const Operand& b) { return combine(OpKind::Fmod, a, b); }
+Tensor minimum(const Operand& a, const Operand& b) { return combine(OpKind::Minimum, a, b); }
+Tensor maximum(const Operand& a, const Operand& b) { return combine(OpKind::Maximum, a, b); }
+
+Tensor floor_divide(const Operand& a, const Operand& b) {
+  const DType dtype = promoted_type(a, b);
+  const Tensor dividend = as_tensor(a, dtype), divisor = as_tensor(b, dtype), rest = fmod(dividend, divisor);
+  const Tensor is_below = ((rest != 0) & ((rest < 0) ^ (divisor < 0))).to(dtype);
+  if (!is_floating_point(dtype)) return trunc_divide(dividend, divisor) - is_below;
+  // The remainder is exact, where the quotient may have been rounded up to a whole number.
+  return round(where(divisor == 0, dividend, dividend - rest) / divisor - where(divisor == 0, 0, is_below));
+}
+
+Tensor clamp(const Tensor& x, const std::optional<Operand>& min, const std::optional<Operand>& max) {
+  if (!min && !max) fail("clamp: expected a lower bound, an upper bound or both");
+  const Tensor raised = min ? combine(OpKind::AtLeast, x, *min) : x;
+  return max ? combine(OpKind::AtMost, raised, *max) : raised;
+}
+
+Tensor elu(const Tensor& x, double alpha) { return combine(OpKind::Elu, x, alpha); }
+Tensor leaky_relu(const Tensor& x, double negative_slope) { return combine(OpKind::PRelu, x, negative_slope); }
+
+Tensor prelu(const Tensor& x, const Tensor& weight) {
+  if (always_equal(weight.numel(), 1)) return combine(OpKind::PRelu, x, weight.reshape({}), real_type(x.dtype()));
+  if (x.dim() < 2 || !require_equal(OpKind::PRelu, weight.shape(), {x.size(1)})) {
+    fail("prelu: found slopes of shape ", weight.shape(), " for an input of shape ", x.shape(),
+         ", expected one, or one per channel");
+  }
+  return combine(OpKind::PRelu, x, along_axis(weight, 1, x.dim()), real_type(x.dtype()));
 }
 
 }  // namespace gradcast

@@ -45,25 +45,55 @@ Shape conv_shape(const OpCall& call) {
   return shape;
 }
 
-Tensor convolve(const char* op, int rank, const Tensor& x, const Tensor& weight, const Tensor& bias,
-                const ConvOptions& options) {
+Window conv_window(const char* op, int rank, const Tensor& weight, const ConvOptions& options) {
   if (weight.dim() != rank + 2) fail(op, ": the weight has shape ", weight.shape(), ", expected ", rank + 2, " axes");
   PerAxis kernel;
   for (const Dim& size : spatial_sizes(weight)) kernel.push_back(sample(size));
-  const Spatial padding = per_axis(op, "padding", options.padding, rank, 0);
-  const Window window{per_axis(op, "kernel size", kernel, rank, 1),
-                      per_axis(op, "stride", options.stride, rank, 1),
-                      per_axis(op, "dilation", options.dilation, rank, 1),
-                      padding,
-                      padding,
-                      options.groups};
+  const bool same = options.padding == PerAxis(same_padding);
+  const Spatial padding = per_axis(op, "padding", same ? 0 : options.padding, rank, 0);
+  Window window{per_axis(op, "kernel size", kernel, rank, 1),
+                per_axis(op, "stride", options.stride, rank, 1),
+                per_axis(op, "dilation", options.dilation, rank, 1),
+                padding,
+                padding,
+                options.groups};
+  for (int axis = 0; same && axis < rank; ++axis) {
+    if (window.stride[axis] != 1) fail(op, ": same_padding needs a stride of 1, found ", options.stride);
+    pinned_size(weight.size(axis + 2), op);
+    window.pad_begin[axis] = (window.extent(axis) - 1) / 2;
+    window.pad_end[axis] = window.extent(axis) / 2;
+  }
+  return window;
+}
+
+Tensor convolve(const char* op, int rank, const Tensor& x, const Tensor& weight, const Tensor& bias,
+                const ConvOptions& options) {
+  const Window window = conv_window(op, rank, weight, options);
   return batched(op, x, rank, [&](const Tensor& input) { return run_op(OpKind::Conv, {input, weight, bias}, window); });
 }
 
+Tensor spread(const char* op, int rank, const Tensor& x, const Tensor& weight, const Tensor& bias,
+              const ConvTransposeOptions& options) {
+  const Window window =
+      conv_window(op, rank, weight, {options.stride, options.padding, options.dilation, options.groups});
+  const Spatial extra = per_axis(op, "output padding", options.output_padding, rank, 0);
+  return batched(op, x, rank, [&](const Tensor& input) {
+    Shape sizes;
+    for (int axis = 0; axis < rank; ++axis) {
+      if (extra[axis] >= window.stride[axis])
+        fail(op, ": the output padding ", extra, " must be less than the stride ", window.stride);
+      pinned_size(weight.size(axis + 2), op);
+      sizes.push_back((input.size(axis + 2) - 1) * window.stride[axis] +
+                      (window.extent(axis) + extra[axis] - window.pad_begin[axis] - window.pad_end[axis]));
+      if (sample(sizes.back()) < 1 || sample(input.size(axis + 2)) < 1)
+        fail(op, ": nothing remains of axis ", axis + 2, " of ", input.shape(), " with the padding ", window.pad_begin);
+    }
+    return run_op(OpKind::ConvTranspose, {input, weight, bias}, window, sizes);
+  });
+}
+
 Tensor weight_grad(const Tensor& x, const Tensor& grad, const Tensor& weight, const Attributes& window) {
-  for (const Dim& size : spatial_sizes(weight)) {
-    if (is_symbolic(size)) pin(size, "the gradient of a convolution whose kernel has that size");
-  }
+  for (const Dim& size : spatial_sizes(weight)) pinned_size(size, "the gradient of a convolution");
   return run_op(OpKind::ConvWeightGrad, {x, grad}, window);
 }
 
@@ -133,6 +163,25 @@ Tensor conv1d(const Tensor& x, const Tensor& weight, const Tensor& bias, const C
 
 Tensor conv2d(const Tensor& x, const Tensor& weight, const Tensor& bias, const ConvOptions& options) {
   return detail::convolve("conv2d", 2, x, weight, bias, options);
+}
+
+Tensor conv3d(const Tensor& x, const Tensor& weight, const Tensor& bias, const ConvOptions& options) {
+  return detail::convolve("conv3d", 3, x, weight, bias, options);
+}
+
+Tensor conv_transpose1d(const Tensor& x, const Tensor& weight, const Tensor& bias,
+                        const ConvTransposeOptions& options) {
+  return detail::spread("conv_transpose1d", 1, x, weight, bias, options);
+}
+
+Tensor conv_transpose2d(const Tensor& x, const Tensor& weight, const Tensor& bias,
+                        const ConvTransposeOptions& options) {
+  return detail::spread("conv_transpose2d", 2, x, weight, bias, options);
+}
+
+Tensor conv_transpose3d(const Tensor& x, const Tensor& weight, const Tensor& bias,
+                        const ConvTransposeOptions& options) {
+  return detail::spread("conv_transpose3d", 3, x, weight, bias, options);
 }
 
 }  // namespace gradcast

@@ -44,6 +44,7 @@ ValueTypes infer(IndexOp op, const OpCall& call) {
   switch (op) {
     case IndexOp::SliceGrad: return {{x.dtype(), with_size(x.shape(), call.get<AlongAxis>().axis, call.sizes[1])}};
     case IndexOp::Gather: check_index_shape(call); return {{x.dtype(), call.in[1].shape()}};
+    case IndexOp::Scatter:
     case IndexOp::ScatterAdd:
       check_index_shape(call);
       require_shape(call.kind, "the source", call.in[2], call.in[1].shape());
@@ -66,6 +67,10 @@ Tensors gradient(IndexOp op, const GradientCall& call) {
       return {run_op(OpKind::Slice, {grad}, call.attributes, {call.sizes[0], call.in[0].size(axis)})};
     case IndexOp::Gather: return {scatter_add(zeros_like(call.in[0]), axis, call.in[1], grad)};
     case IndexOp::ScatterAdd: return {grad, {}, call.when_needed(2, [&] { return gather(grad, axis, call.in[1]); })};
+    case IndexOp::Scatter:
+      return {call.when_needed(0, [&] { return scatter(grad, axis, call.in[1], 0); }), {}, call.when_needed(2, [&] {
+                return gather(grad, axis, call.in[1]);
+              })};
     case IndexOp::IndexSelect: return {index_add(zeros_like(call.in[0]), axis, call.in[1], grad)};
     case IndexOp::IndexAdd:
       return {grad, {}, call.when_needed(2, [&] { return index_select(grad, axis, call.in[1]); })};
@@ -76,6 +81,7 @@ Tensors gradient(IndexOp op, const GradientCall& call) {
 Outputs decompose(IndexOp op, const OpCall& call) {
   switch (op) {
     case IndexOp::Gather:
+    case IndexOp::Scatter:
     case IndexOp::ScatterAdd:
     case IndexOp::IndexSelect: return {};
     case IndexOp::IndexAdd: return {scatter_slices(call.in[0], call.get<AlongAxis>().axis, call.in[1], call.in[2])};
@@ -102,17 +108,26 @@ Tensor gather(const Tensor& x, int axis, const Tensor& index) {
   });
 }
 
-Tensor scatter_add(const Tensor& x, int axis, const Tensor& index, const Tensor& source) {
-  if (x.dim() == 0) return scatter_add(x.flatten(), axis, index.flatten(), source.flatten()).reshape({});
+static Tensor scattered(OpKind kind, const Tensor& x, int axis, const Tensor& index, const Tensor& source) {
+  if (x.dim() == 0) return scattered(kind, x.flatten(), axis, index.flatten(), source.flatten()).reshape({});
   if (source.dtype() != x.dtype())
-    fail("scatter_add: found ", x.dtype(), " and a source of ", source.dtype(), ", expected one type");
+    fail(kind, ": found ", x.dtype(), " and a source of ", source.dtype(), ", expected one type");
   // As in PyTorch, the source may be larger than the indices.
   Tensor used = source;
   for (int other = 0; other < std::min(index.dim(), source.dim()); ++other) {
     if (sample(index.size(other)) < sample(source.size(other))) used = used.narrow(other, 0, index.size(other));
   }
-  return run_op(OpKind::ScatterAdd, {x, as_index("scatter_add", index), used},
-                AlongAxis{checked_axis("scatter_add", axis, x.dim())});
+  return run_op(kind, {x, as_index("scatter", index), used}, AlongAxis{checked_axis("scatter", axis, x.dim())});
+}
+
+Tensor scatter_add(const Tensor& x, int axis, const Tensor& index, const Tensor& source) {
+  return scattered(OpKind::ScatterAdd, x, axis, index, source);
+}
+
+Tensor scatter(const Tensor& x, int axis, const Tensor& index, const Operand& source) {
+  const bool is_number = TensorAccess::is_number(source);
+  return scattered(OpKind::Scatter, x, axis, index,
+                   is_number ? full(index.shape(), source, x.dtype()) : TensorAccess::tensor(source));
 }
 
 Tensor index_select(const Tensor& x, int axis, const Tensor& index) {
@@ -126,5 +141,28 @@ Tensor index_add(const Tensor& x, int axis, const Tensor& index, const Tensor& s
   return run_op(OpKind::IndexAdd, {x, as_index("index_add", index), source},
                 AlongAxis{checked_axis("index_add", axis, x.dim())});
 }
+
+Tensor embedding(const Tensor& index, const Tensor& weight, std::optional<int64_t> padding_idx) {
+  if (weight.dim() != 2) fail("embedding: the weight has shape ", weight.shape(), ", expected [count, features]");
+  Tensor rows = index_select(weight, 0, as_index("embedding", index));
+  if (!padding_idx || !rows.requires_grad()) return rows;
+  const int64_t count = sizes_of(weight)[0];
+  if (*padding_idx < -count || *padding_idx >= count)
+    fail("embedding: the padding index ", *padding_idx, " is out of range for ", count, " rows");
+  return where((index == (*padding_idx + count) % count).unsqueeze(-1), rows.detach(), rows);
+}
+
+Tensor one_hot(const Tensor& index, const Dim& num_classes) {
+  const Tensor places = as_index("one_hot", index).unsqueeze(-1);
+  return scatter(zeros(joined(index.shape(), {num_classes}), int64), -1, places, 1);
+}
+
+static Tensor diagonal_of_each(const char* op, const Tensor& x) {
+  if (x.dim() < 2) fail(op, ": found shape ", x.shape(), ", expected at least 2 axes");
+  return arange(x.size(-1)) - arange(x.size(-2)).unsqueeze(1);
+}
+
+Tensor triu(const Tensor& x, const Dim& diagonal) { return where(diagonal_of_each("triu", x) >= diagonal, x, false); }
+Tensor tril(const Tensor& x, const Dim& diagonal) { return where(diagonal_of_each("tril", x) <= diagonal, x, false); }
 
 }  // namespace gradcast

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "support.h"
 
 namespace gradcast::detail {
@@ -20,6 +22,13 @@ Tensors gradient(LogicOp /*op*/, const GradientCall& call) {
 Outputs decompose(LogicOp /*op*/, const OpCall& /*call*/) { return {}; }
 
 namespace {
+
+Tensor on_truth(OpKind kind, const Tensor& a, const Tensor& b) { return run_op(kind, {a.to(boolean), b.to(boolean)}); }
+
+const Tensor& only_bool(const char* op, const Tensor& x) {
+  if (x.dtype() != boolean) fail("operator", op, ": found ", x.dtype(), ", expected bool");
+  return x;
+}
 
 Tensor compare(OpKind kind, const Operand& a, const Operand& b) {
   DType dtype = promoted_type(a, b);
@@ -51,5 +60,22 @@ Tensor where(const Tensor& condition, const Operand& if_true, const Operand& if_
   const DType dtype = promoted_type(if_true, if_false);
   return run_op(OpKind::Where, {condition, as_tensor(if_true, dtype), as_tensor(if_false, dtype)});
 }
+
+Tensor masked_fill(const Tensor& x, const Tensor& mask, const Operand& value) {
+  return where(mask.expand(x.shape()), as_tensor(value, x.dtype()), x);
+}
+
+Tensor logical_not(const Tensor& x) { return on_truth(OpKind::Xor, x, scalar(true)); }
+Tensor logical_and(const Tensor& a, const Tensor& b) { return on_truth(OpKind::And, a, b); }
+Tensor logical_or(const Tensor& a, const Tensor& b) { return on_truth(OpKind::Or, a, b); }
+Tensor logical_xor(const Tensor& a, const Tensor& b) { return on_truth(OpKind::Xor, a, b); }
+Tensor isnan(const Tensor& x) { return ne(x, x); }
+Tensor isinf(const Tensor& x) { return abs(x.to(real_type(x.dtype()))) == INFINITY; }
+Tensor isfinite(const Tensor& x) { return abs(x.to(real_type(x.dtype()))) < INFINITY; }
+
+Tensor operator~(const Tensor& x) { return logical_not(only_bool("~", x)); }
+Tensor operator&(const Tensor& a, const Tensor& b) { return logical_and(only_bool("&", a), only_bool("&", b)); }
+Tensor operator|(const Tensor& a, const Tensor& b) { return logical_or(only_bool("|", a), only_bool("|", b)); }
+Tensor operator^(const Tensor& a, const Tensor& b) { return logical_xor(only_bool("^", a), only_bool("^", b)); }
 
 }  // namespace gradcast

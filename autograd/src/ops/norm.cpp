@@ -1,25 +1,54 @@
 #include <gradcast/autograd.h>
 
+#include <limits>
+
 #include "support.h"
 
 // BatchNorm:         (x, weight, bias, mean, variance) to y.
 // BatchNormTraining: (x, weight, bias) to (y, mean, variance); no gradient flows through the last two.
 // BatchNormGrad:     (grad, x, weight, mean, variance) to the gradients of x, weight and bias.
+// LayerNorm:         (x, weight, bias) to y, over the last axis.
+// LayerNormGrad:     (grad, x, weight) to the gradients of x, weight and bias.
 namespace gradcast::detail {
 namespace {
 
-struct BatchStatistics {
-  BatchStatistics(const Tensor& x, double eps)
-      : axes(axes_but_channels(x.dim())),
-        mean(x.mean(axes, true)),
+bool is_layer_norm(NormOp op) { return op == NormOp::LayerNorm || op == NormOp::LayerNormGrad; }
+
+struct Statistics {
+  Statistics(const Tensor& x, const Axes& axes, double eps)
+      : mean(x.mean(axes, true)),
         centred(x - mean),
         variance((centred * centred).mean(axes, true)),
         deviation(sqrt(variance + eps)),
         normalized(centred / deviation) {}
 
-  Axes axes;
   Tensor mean, centred, variance, deviation, normalized;
 };
+
+// The statistics are computed again, so that higher gradients see how they depend on x.
+Outputs norm_gradients(const Tensor& grad, const Tensor& x, const Tensor& weight, const Axes& axes, double eps) {
+  const Statistics statistics(x, axes, eps);
+  const Tensor &normalized = statistics.normalized, scaled = grad * weight;
+  const Tensor direct = scaled - scaled.mean(axes, true) - normalized * (scaled * normalized).mean(axes, true);
+  return {direct / statistics.deviation, grad * normalized, grad};
+}
+
+Tensor sum_of_rows(const Tensor& x) { return x.unsqueeze(0).flatten(0, -2).sum(0); }
+
+// The normalised axes as one, with the weight and the bias checked against them.
+Tensor with_one_last_axis(const char* op, const Tensor& x, const Shape& normalized_shape,
+                          std::initializer_list<Tensor> weights) {
+  const int first = x.dim() - normalized_shape.size();
+  if (normalized_shape.empty() || first < 0 ||
+      !require_equal(OpKind::LayerNorm, part_of(x.shape(), first, x.dim()), normalized_shape)) {
+    fail(op, ": the input of shape ", x.shape(), " does not end in ", normalized_shape);
+  }
+  for (const Tensor& weight : weights) {
+    if (weight.defined() && !require_equal(OpKind::LayerNorm, weight.shape(), normalized_shape))
+      fail(op, ": found weights of shape ", weight.shape(), ", expected ", normalized_shape);
+  }
+  return x.flatten(first);
+}
 
 void move_towards(const Tensor& running, const Tensor& target, double momentum) {
   running.assign(running * (1 - momentum) + target * momentum);
@@ -29,15 +58,16 @@ void move_towards(const Tensor& running, const Tensor& target, double momentum) 
 
 ValueTypes infer(NormOp op, const OpCall& call) {
   require_floats(call);
-  const Tensor& x = call.in[op == NormOp::BatchNormGrad ? 1 : 0];
-  const ValueType channels{x.dtype(), {x.size(1)}};
-  for (const Tensor& values : call.in.subspan(op == NormOp::BatchNormGrad ? 2 : 1)) {
+  const bool is_grad = op == NormOp::BatchNormGrad || op == NormOp::LayerNormGrad;
+  const Tensor& x = call.in[is_grad ? 1 : 0];
+  const ValueType channels{x.dtype(), {x.size(is_layer_norm(op) ? -1 : 1)}};
+  for (const Tensor& values : call.in.subspan(is_grad ? 2 : 1)) {
     if (!require_equal(call.kind, values.shape(), channels.shape)) {
       fail(call.kind, ": the input of shape ", x.shape(), " has ", x.size(1),
            " channels, but the weights or statistics have shape ", values.shape());
     }
   }
-  if (op == NormOp::BatchNorm) return {type_of(x)};
+  if (op == NormOp::BatchNorm || op == NormOp::LayerNorm) return {type_of(x)};
   return {type_of(x), channels, channels};
 }
 
@@ -49,6 +79,12 @@ Tensors gradient(NormOp op, const GradientCall& call) {
           call.attributes);
       return {grads.begin(), grads.end()};
     }
+    case NormOp::LayerNorm: {
+      const Outputs grads =
+          run_op_outputs(OpKind::LayerNormGrad, {call.grad(), call.in[0], call.in[1]}, call.attributes);
+      return {grads.begin(), grads.end()};
+    }
+    case NormOp::LayerNormGrad:
     case NormOp::BatchNorm:
     case NormOp::BatchNormGrad: return gradient_of_decomposition(call);
   }
@@ -62,15 +98,18 @@ Outputs decompose(NormOp op, const OpCall& call) {
   switch (op) {
     case NormOp::BatchNorm: return {(call.in[0] - input(3)) * (input(1) / sqrt(input(4) + eps)) + input(2)};
     case NormOp::BatchNormTraining: {
-      const BatchStatistics batch(call.in[0], eps);
+      const Statistics batch(call.in[0], axes_but_channels(rank), eps);
       return {batch.normalized * input(1) + input(2), batch.mean.flatten(), batch.variance.flatten()};
     }
     case NormOp::BatchNormGrad: {
-      // The statistics are computed again, so that higher gradients see how they depend on x.
-      const BatchStatistics batch(call.in[1], eps);
-      const Tensor &grad = call.in[0], aligned = grad * batch.normalized;
-      const Tensor direct = grad - grad.mean(batch.axes, true) - batch.normalized * aligned.mean(batch.axes, true);
-      return {direct * (input(2) / batch.deviation), aligned.sum(batch.axes), grad.sum(batch.axes)};
+      const Axes axes = axes_but_channels(rank);
+      const Outputs grads = norm_gradients(call.in[0], call.in[1], input(2), axes, eps);
+      return {grads[0], grads[1].sum(axes), grads[2].sum(axes)};
+    }
+    case NormOp::LayerNorm: return {Statistics(call.in[0], -1, eps).normalized * call.in[1] + call.in[2]};
+    case NormOp::LayerNormGrad: {
+      const Outputs grads = norm_gradients(call.in[0], call.in[1], call.in[2], -1, eps);
+      return {grads[0], sum_of_rows(grads[1]), sum_of_rows(grads[2])};
     }
   }
   unknown_op();
@@ -105,6 +144,47 @@ Tensor batch_norm(const Tensor& x, const Tensor& running_mean, const Tensor& run
     move_towards(running_var, outputs[2] * count / (count - 1), options.momentum);
   }
   return outputs[0];
+}
+
+Tensor layer_norm(const Tensor& x, const Shape& normalized_shape, const Tensor& weight, const Tensor& bias,
+                  double eps) {
+  const Tensor rows = with_one_last_axis("layer_norm", x, normalized_shape, {weight, bias});
+  const Tensor scale = weight.defined() ? weight.flatten() : ones({rows.size(-1)}, x.dtype());
+  const Tensor shift = bias.defined() ? bias.flatten() : zeros({rows.size(-1)}, x.dtype());
+  return run_op(OpKind::LayerNorm, {rows, scale, shift}, Epsilon{eps}).reshape(x.shape());
+}
+
+Tensor rms_norm(const Tensor& x, const Shape& normalized_shape, const Tensor& weight, std::optional<double> eps) {
+  const Tensor rows = with_one_last_axis("rms_norm", x, normalized_shape, {weight});
+  const double machine_eps =
+      x.dtype() == float64 ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon();
+  const Tensor y = (rows / sqrt(square(rows).mean(-1, true) + eps.value_or(machine_eps))).reshape(x.shape());
+  return weight.defined() ? y * weight : y;
+}
+
+static Tensor normalize_groups(const char* op, const Tensor& x, const Dim& groups, const Tensor& weight,
+                               const Tensor& bias, double eps) {
+  const Dim length = with_size(with_size(x.shape(), 0, 1), 1, x.size(1) / groups).numel();
+  const auto per_channel = [&](const Tensor& values) {
+    if (!require_equal(OpKind::LayerNorm, values.shape(), {x.size(1)}))
+      fail(op, ": found weights of shape ", values.shape(), " for ", x.size(1), " channels");
+    return along_axis(values, 1, x.dim());
+  };
+  Tensor y = layer_norm(x.reshape({x.size(0), groups, length}), {length}, {}, {}, eps).reshape(x.shape());
+  if (weight.defined()) y *= per_channel(weight);
+  return bias.defined() ? y + per_channel(bias) : y;
+}
+
+Tensor group_norm(const Tensor& x, int64_t num_groups, const Tensor& weight, const Tensor& bias, double eps) {
+  if (x.dim() < 2 || num_groups < 1 || sample(x.size(1)) % num_groups != 0)
+    fail("group_norm: the channels of ", x.shape(), " cannot be split into ", num_groups, " groups");
+  return normalize_groups("group_norm", x, num_groups, weight, bias, eps);
+}
+
+Tensor instance_norm(const Tensor& x, const Tensor& weight, const Tensor& bias, double eps) {
+  if (x.dim() < 3)
+    fail("instance_norm: found an input of shape ", x.shape(), ", expected batch, channels and at least one more axis");
+  return normalize_groups("instance_norm", x, x.size(1), weight, bias, eps);
 }
 
 }  // namespace gradcast

@@ -118,4 +118,12 @@ Tensor avg_pool2d(const Tensor& x, const PerAxis& kernel_size, const AvgPoolOpti
   return detail::avg_pool("avg_pool2d", 2, x, kernel_size, options);
 }
 
+Tensor max_pool3d(const Tensor& x, const PerAxis& kernel_size, const MaxPoolOptions& options) {
+  return detail::max_pool("max_pool3d", 3, x, kernel_size, options);
+}
+
+Tensor avg_pool3d(const Tensor& x, const PerAxis& kernel_size, const AvgPoolOptions& options) {
+  return detail::avg_pool("avg_pool3d", 3, x, kernel_size, options);
+}
+
 }  // namespace gradcast

@@ -1,6 +1,7 @@
 #include <atomic>
 
 #include "autograd/slots.h"
+#include "autograd/trace.h"
 #include "support.h"
 
 namespace gradcast::detail {
@@ -101,6 +102,32 @@ Tensor randperm(int64_t count, const RandomOptions& options) {
     std::swap(order[i], order[static_cast<size_t>(draws[i] * static_cast<double>(i + 1))]);
   }
   return tensor(order).to(options.dtype.value_or(int64));
+}
+
+Tensor rand_like(const Tensor& other) { return rand(other.shape(), {.dtype = other.dtype()}); }
+Tensor randn_like(const Tensor& other) { return randn(other.shape(), {.dtype = other.dtype()}); }
+
+Tensor bernoulli(const Tensor& probabilities, const RandomOptions& options) {
+  return (draw(OpKind::Uniform, probabilities.shape(), probabilities.dtype(), options) < probabilities)
+      .to(options.dtype.value_or(probabilities.dtype()));
+}
+
+Tensor multinomial(const Tensor& weights, const Dim& count, bool replacement, const RandomOptions& options) {
+  if (weights.dim() == 0) fail("multinomial: found a 0-d tensor, expected weights along the last axis");
+  if (value_of(weights).storage != nullptr && Trace::active() == nullptr) {
+    const Tensor values = snapshot(weights);
+    const int64_t needed = replacement ? 1 : sample(count);
+    if (!all((values >= 0) & isfinite(values)).item<bool>())
+      fail("multinomial: found a weight that is negative, infinite or NaN");
+    if (any(sum(values > 0, -1) < needed).item<bool>())
+      fail("multinomial: a row has fewer than ", needed, " weights above zero");
+  }
+  const auto uniform = [&](const Shape& shape) { return draw(OpKind::Uniform, shape, weights.dtype(), options); };
+  // Each entry gets an exponential waiting time at the rate of its weight, and the first to arrive are drawn.
+  if (!replacement) return topk(where(weights > 0, weights / abs(log1p(-uniform(weights.shape()))), -1), count).indices;
+  const Tensor bounds = cumsum(weights, -1), total = bounds.narrow(-1, -1, 1);
+  const Tensor points = (1 - uniform(with_size(weights.shape(), weights.dim() - 1, count))) * total;
+  return sum(bounds.unsqueeze(-2) < points.unsqueeze(-1), -1);
 }
 
 Tensor dropout(const Tensor& x, double p, bool training) {

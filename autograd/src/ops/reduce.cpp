@@ -14,6 +14,21 @@ Shape reduced_shape(Shape shape, const InlineVector<int>& axes, bool keep) {
   return shape;
 }
 
+// For each element, the product of the rest of its line, without dividing by zero.
+Tensor product_of_others(const Tensor& x, const AxisList& axes) {
+  const Tensor is_zero = (x == 0).to(x.dtype()), nonzero = x + is_zero;
+  const Tensor other_zeros = run_op(OpKind::Sum, {is_zero}, axes) - is_zero;
+  return where(other_zeros == 0, run_op(OpKind::Prod, {nonzero}, axes) / nonzero, 0);
+}
+
+Tensor widened(const Tensor& x) { return is_floating_point(x.dtype()) ? x : x.to(int64); }
+
+ValuesAndIndices at_positions(const Tensor& x, int axis, const Tensor& indices, bool keepdim) {
+  const Tensor values = gather(x, axis, indices);
+  if (keepdim) return {values, indices};
+  return {values.squeeze(axis), indices.squeeze(axis)};
+}
+
 Tensor reduce(OpKind kind, const Tensor& x, const Axes& axes, bool keepdim) {
   if (x.dim() == 0) {
     sorted_axes(to_string(kind), axes, 0);
@@ -28,12 +43,13 @@ ValueTypes infer(ReduceOp op, const OpCall& call) {
   const Tensor& x = call.in[0];
   const auto& [axes, keep] = call.get<AxisList>();
   if (op == ReduceOp::Mean) require_floats(call);
+  const bool finds_position = op == ReduceOp::ArgMax || op == ReduceOp::ArgMin;
   for (int axis : axes) {
-    if ((op == ReduceOp::Max || op == ReduceOp::ArgMax) && sizes_of(x)[axis] == 0) {
+    if ((finds_position || op == ReduceOp::Max || op == ReduceOp::Min) && sizes_of(x)[axis] == 0) {
       fail(call.kind, ": axis ", axis, " of ", x.shape(), " is empty, so it has no such element");
     }
   }
-  return {{op == ReduceOp::ArgMax ? int64 : x.dtype(), reduced_shape(x.shape(), axes, keep)}};
+  return {{finds_position ? int64 : x.dtype(), reduced_shape(x.shape(), axes, keep)}};
 }
 
 Tensors gradient(ReduceOp op, const GradientCall& call) {
@@ -46,10 +62,13 @@ Tensors gradient(ReduceOp op, const GradientCall& call) {
   switch (op) {
     case ReduceOp::Sum: return {grad.expand(x.shape())};
     case ReduceOp::Mean: return {(grad / count).expand(x.shape())};
+    case ReduceOp::Min:
     case ReduceOp::Max: {
       const Tensor is_top = (x == call.out[0].reshape(kept)).to(x.dtype());
       return {is_top * (grad / run_op(OpKind::Sum, {is_top}, AxisList{settings.axes, true}))};
     }
+    case ReduceOp::Prod: return {grad * product_of_others(x, {settings.axes, true})};
+    case ReduceOp::ArgMin:
     case ReduceOp::ArgMax: return {};
   }
   unknown_op();
@@ -63,20 +82,24 @@ namespace gradcast {
 
 using namespace detail;
 
-Tensor sum(const Tensor& x, const Axes& axes, bool keepdim) {
-  return reduce(OpKind::Sum, is_floating_point(x.dtype()) ? x : x.to(int64), axes, keepdim);
-}
-
+Tensor sum(const Tensor& x, const Axes& axes, bool keepdim) { return reduce(OpKind::Sum, widened(x), axes, keepdim); }
+Tensor prod(const Tensor& x, const Axes& axes, bool keepdim) { return reduce(OpKind::Prod, widened(x), axes, keepdim); }
 Tensor mean(const Tensor& x, const Axes& axes, bool keepdim) { return reduce(OpKind::Mean, x, axes, keepdim); }
 Tensor amax(const Tensor& x, const Axes& axes, bool keepdim) { return reduce(OpKind::Max, x, axes, keepdim); }
 Tensor max(const Tensor& x) { return amax(x); }
 Tensor argmax(const Tensor& x) { return argmax(x.flatten(), 0); }
 Tensor argmax(const Tensor& x, int axis, bool keepdim) { return reduce(OpKind::ArgMax, x, axis, keepdim); }
 
+Tensor amin(const Tensor& x, const Axes& axes, bool keepdim) { return reduce(OpKind::Min, x, axes, keepdim); }
+Tensor min(const Tensor& x) { return amin(x); }
+Tensor argmin(const Tensor& x) { return argmin(x.flatten(), 0); }
+Tensor argmin(const Tensor& x, int axis, bool keepdim) { return reduce(OpKind::ArgMin, x, axis, keepdim); }
+
 ValuesAndIndices max(const Tensor& x, int axis, bool keepdim) {
-  const Tensor indices = argmax(x, axis, true), values = gather(x, axis, indices);
-  if (keepdim) return {values, indices};
-  return {values.squeeze(axis), indices.squeeze(axis)};
+  return at_positions(x, axis, argmax(x, axis, true), keepdim);
+}
+ValuesAndIndices min(const Tensor& x, int axis, bool keepdim) {
+  return at_positions(x, axis, argmin(x, axis, true), keepdim);
 }
 
 }  // namespace gradcast

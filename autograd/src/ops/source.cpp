@@ -1,3 +1,4 @@
+#include <cmath>
 #include <cstring>
 
 #include "support.h"
@@ -54,5 +55,23 @@ Tensor zeros_like(const Tensor& other) { return full_like(other, 0); }
 Tensor ones_like(const Tensor& other) { return full_like(other, 1); }
 
 Tensor arange(const Dim& end, DType dtype) { return run_op(OpKind::Arange, {}, {}, {end}).to(dtype); }
+
+Tensor arange(const Dim& start, const Dim& end, int64_t step, DType dtype) {
+  if (step == 0) fail("arange: the step is zero");
+  return (arange(maximum(-((start - end) / step), 0)) * step + start).to(dtype);
+}
+
+Tensor detail::real_range(double start, double end, double step, DType dtype) {
+  const double count = std::ceil((end - start) / step);
+  if (!(count >= 0 && count < 0x1p53)) fail("arange: steps of ", step, " do not lead from ", start, " to ", end);
+  return (arange(static_cast<int64_t>(count), float64) * step + start).to(dtype);
+}
+
+Tensor linspace(double start, double end, const Dim& steps, DType dtype) {
+  const Tensor share = arange(steps, float64) / maximum(steps - 1, 1);
+  return (start * (1 - share) + end * share).to(dtype);
+}
+
+Tensor eye(const Dim& size, DType dtype) { return (arange(size).unsqueeze(1) == arange(size)).to(dtype); }
 
 }  // namespace gradcast

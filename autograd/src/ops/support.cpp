@@ -82,6 +82,16 @@ Axes axes_but_channels(int rank) {
   return axes;
 }
 
+int64_t pinned_size(const Dim& size, const char* op) {
+  if (is_symbolic(size)) pin(size, message(op, ", whose steps depend on that size"));
+  return sample(size);
+}
+
+Tensor flat_root(const Tensor& squares) {
+  const Tensor is_zero = squares == 0;
+  return where(is_zero, 0, sqrt(where(is_zero, 1, squares)));
+}
+
 Tensor along_axis(const Tensor& values, int axis, int rank) {
   Shape shape{values.size(0)};
   while (shape.size() < rank - axis) shape.push_back(1);

@@ -9,6 +9,30 @@ Names lower(UnaryOp op, const OpLowering& call) {
     case UnaryOp::Exp: return {call.direct("Exp")};
     case UnaryOp::Log: return {call.direct("Log")};
     case UnaryOp::Sqrt: return {call.direct("Sqrt")};
+    case UnaryOp::Abs: return {call.widened("Abs")};
+    case UnaryOp::Sign: return {call.widened("Sign")};
+    case UnaryOp::Floor: return {call.direct("Floor")};
+    case UnaryOp::Ceil: return {call.direct("Ceil")};
+    case UnaryOp::Round: return {call.direct("Round")};
+    case UnaryOp::Erf: return {call.direct("Erf")};
+    case UnaryOp::Sin: return {call.direct("Sin")};
+    case UnaryOp::Cos: return {call.direct("Cos")};
+    case UnaryOp::Tan: return {call.direct("Tan")};
+    case UnaryOp::Asin: return {call.direct("Asin")};
+    case UnaryOp::Acos: return {call.direct("Acos")};
+    case UnaryOp::Atan: return {call.direct("Atan")};
+    case UnaryOp::Asinh: return {call.direct("Asinh")};
+    case UnaryOp::Acosh: return {call.direct("Acosh")};
+    case UnaryOp::Atanh: return {call.direct("Atanh")};
+    case UnaryOp::Sinh: return {call.direct("Sinh")};
+    case UnaryOp::Cosh: return {call.direct("Cosh")};
+    case UnaryOp::Softplus: return {call.direct("Softplus")};
+    case UnaryOp::Log1p:
+    case UnaryOp::Expm1:
+    case UnaryOp::Silu: return call.decomposed();
+    case UnaryOp::HardSwish: return call.since(14, "HardSwish");
+    case UnaryOp::Gelu: return call.since(20, "Gelu");
+    case UnaryOp::GeluTanh: return call.since(20, "Gelu", {{"approximate", "tanh"}});
     case UnaryOp::Relu:
       if (is_floating_point(dtype)) return {call.direct("Relu")};
       return {dtype == uint8 ? call.in[0] : call.model.node("Max", {call.in[0], call.model.scalar(0, dtype)})};
@@ -19,12 +43,29 @@ Names lower(UnaryOp op, const OpLowering& call) {
 }
 
 Names lower(BinaryOp op, const OpLowering& call) {
+  const bool real = is_floating_point(call.input().dtype);
+  // An attribute is a float32, so it can stand for a constant of that type only.
+  const bool has_alpha = call.input().dtype == float32 && call.number(1).has_value();
+  const auto with_alpha = [&](const char* op_type) {
+    return Names{call.model.node(op_type, {call.in[0]}, {{"alpha", static_cast<float>(*call.number(1))}})};
+  };
   switch (op) {
     case BinaryOp::Add: return {call.widened("Add")};
     case BinaryOp::Sub: return {call.widened("Sub")};
     case BinaryOp::Mul: return {call.widened("Mul")};
     case BinaryOp::Div: return {call.direct("Div")};
     case BinaryOp::Pow: return {call.widened("Pow")};
+    case BinaryOp::TruncDivide: return real ? call.decomposed() : Names{call.widened("Div")};
+    case BinaryOp::Remainder: return real ? call.decomposed() : Names{call.widened("Mod")};
+    case BinaryOp::Fmod: return real ? Names{call.direct("Mod", {{"fmod", 1}})} : call.decomposed();
+    case BinaryOp::Minimum:
+    case BinaryOp::AtMost: return {call.widened("Min")};
+    case BinaryOp::Maximum:
+    case BinaryOp::AtLeast: return {call.widened("Max")};
+    case BinaryOp::PRelu: return has_alpha ? with_alpha("LeakyRelu") : Names{call.direct("PRelu")};
+    case BinaryOp::Elu: return has_alpha ? with_alpha("Elu") : call.decomposed();
+    case BinaryOp::Atan2:
+    case BinaryOp::GeluGrad:
     case BinaryOp::ReluGrad:
     case BinaryOp::SigmoidGrad:
     case BinaryOp::TanhGrad: return call.decomposed();
@@ -38,6 +79,9 @@ Names lower(LogicOp op, const OpLowering& call) {
     case LogicOp::NotEqual: return {call.model.node("Not", {call.widened("Equal")})};
     case LogicOp::Less: return {call.widened("Less")};
     case LogicOp::LessEqual: return {call.widened("LessOrEqual")};
+    case LogicOp::And: return {call.direct("And")};
+    case LogicOp::Or: return {call.direct("Or")};
+    case LogicOp::Xor: return {call.number(1) == 1.0 ? call.model.node("Not", {call.in[0]}) : call.direct("Xor")};
     case LogicOp::Where: return {call.widened("Where", {}, 1)};
   }
   unknown_op();

@@ -11,8 +11,12 @@ Names lower_ops(ModelBuilder& model, const Graph& graph, Names& names) {
     for (ValueId value : values) found.push_back(names[value]);
     return found;
   };
+  std::unordered_map<ValueId, Tensor> constants;
+  for (const Graph::Weight& weight : graph.weights) {
+    if (!node_of(weight.tensor).is_slot()) constants[weight.value] = weight.tensor;
+  }
   for (const Graph::Op& op : graph.ops) {
-    const OpLowering call{model, graph, op, names_of(op.inputs)};
+    const OpLowering call{model, graph, op, names_of(op.inputs), constants};
     const Names outputs = visit_family(op.kind, [&](auto family_op) { return lower(family_op, call); });
     for (size_t i = 0; i < outputs.size(); ++i) names[op.outputs[i]] = outputs[i];
   }
@@ -56,6 +60,12 @@ Name OpLowering::widened(const std::string& op_type, AttributeList attributes, s
   }
   const Name result = model.node(op_type, inputs, std::move(attributes));
   return is_narrow(output().dtype) ? model.cast(result, output().dtype) : result;
+}
+
+std::optional<double> OpLowering::number(int index) const {
+  const auto found = constants.find(op.inputs[index]);
+  if (found == constants.end() || found->second.dim() != 0) return std::nullopt;
+  return found->second.item<double>();
 }
 
 Names OpLowering::decomposed() const {

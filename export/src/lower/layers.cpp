@@ -1,6 +1,6 @@
 #include "op_lowering.h"
 
-// Matrix products, norms and optimizer steps.
+// Matrix products, norms, optimizer steps and custom gradients.
 namespace gradcast::detail::onnx {
 
 Names lower(MatrixOp op, const OpLowering& call) {
@@ -18,6 +18,10 @@ Names lower(NormOp op, const OpLowering& call) {
       // The attribute is a float32, which is not the epsilon that a float64 net used.
       if (call.input().dtype != float32) return call.decomposed();
       return {call.direct("BatchNormalization", {{"epsilon", static_cast<float>(call.get<Epsilon>().value)}})};
+    case NormOp::LayerNorm:
+      if (call.input().dtype != float32) return call.decomposed();
+      return call.since(17, "LayerNormalization", {{"epsilon", static_cast<float>(call.get<Epsilon>().value)}});
+    case NormOp::LayerNormGrad:
     case NormOp::BatchNormTraining:
     case NormOp::BatchNormGrad: return call.decomposed();
   }
@@ -30,5 +34,7 @@ Names lower(UpdateOp op, const OpLowering& call) {
   }
   unknown_op();
 }
+
+Names lower(CustomOp /*op*/, const OpLowering& call) { return call.decomposed(); }
 
 }  // namespace gradcast::detail::onnx

@@ -11,6 +11,7 @@ struct OpLowering {
   const Graph& graph;
   const Graph::Op& op;
   Names in;
+  const std::unordered_map<ValueId, Tensor>& constants;
 
   template <class Settings>
   const Settings& get() const {
@@ -18,6 +19,9 @@ struct OpLowering {
   }
   const ValueType& input(int index = 0) const { return graph.values[op.inputs[index]]; }
   const ValueType& output(int index = 0) const { return graph.values[op.outputs[index]]; }
+
+  /// The value of an input that is a constant number.
+  std::optional<double> number(int index) const;
 
   /// One node that takes all the inputs.
   Name direct(const std::string& op_type, AttributeList attributes = {}) const {
@@ -30,6 +34,11 @@ struct OpLowering {
 
   /// Lowers the op's decomposition.
   Names decomposed() const;
+
+  /// One node from the opset that has the operator on, and the decomposition before that.
+  Names since(int opset, const std::string& op_type, AttributeList attributes = {}) const {
+    return model.opset() >= opset ? Names{direct(op_type, std::move(attributes))} : decomposed();
+  }
 };
 
 // Each family's file gives the names of the op's outputs. It may leave out the state of a generator.

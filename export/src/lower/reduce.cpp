@@ -22,6 +22,9 @@ Names lower(ReduceOp op, const OpLowering& call) {
     case ReduceOp::Sum: return {along_axes("ReduceSum")};
     case ReduceOp::Mean: return {along_axes("ReduceMean")};
     case ReduceOp::Max: return {along_axes("ReduceMax")};
+    case ReduceOp::Min: return {along_axes("ReduceMin")};
+    case ReduceOp::Prod: return {along_axes("ReduceProd")};
+    case ReduceOp::ArgMin: return {call.widened("ArgMin", along_axis)};
     case ReduceOp::ArgMax: return {call.widened("ArgMax", along_axis)};
   }
   unknown_op();
@@ -34,6 +37,21 @@ Names lower(SoftmaxOp op, const OpLowering& call) {
     case SoftmaxOp::LogSoftmax: return {call.direct("LogSoftmax", {axis})};
     case SoftmaxOp::SoftmaxGrad:
     case SoftmaxOp::LogSoftmaxGrad: return call.decomposed();
+  }
+  unknown_op();
+}
+
+Names lower(LineOp op, const OpLowering& call) {
+  ModelBuilder& model = call.model;
+  const auto [axis, step] = call.get<AlongAxis>();
+  switch (op) {
+    case LineOp::CumSum:
+      return {model.node("CumSum", {call.in[0], model.scalar(axis, int64)}, {{"reverse", step < 0 ? 1 : 0}})};
+    case LineOp::ArgSort: {
+      const Name keys = is_narrow(call.input().dtype) ? model.cast(call.in[0], int32) : call.in[0];
+      return {model.node("TopK", {keys, model.sizes({call.op.sizes[0]})},
+                         {{"axis", axis}, {"largest", step < 0 ? 1 : 0}}, 2)[1]};
+    }
   }
   unknown_op();
 }

@@ -7,7 +7,8 @@ namespace {
 
 Name slice(const OpLowering& call) {
   ModelBuilder& model = call.model;
-  const auto [axis, step] = call.get<AlongAxis>();
+  const int axis = call.get<AlongAxis>().axis;
+  const int64_t step = call.get<AlongAxis>().step;
   const Dim &size = call.input().shape[axis], &start = call.op.sizes[0], &count = call.op.sizes[1];
   // A place at a fixed distance from the end is a negative constant, which needs no size at run time.
   const auto place = [&](const Dim& index) {

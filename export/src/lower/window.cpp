@@ -64,6 +64,13 @@ Name padded(ModelBuilder& model, const Name& x, const Window& window, double val
   return model.node("Pad", {x, model.ints(pads), model.scalar(value, dtype)});
 }
 
+// ONNX Runtime folds a Pad of zeros into the pool that follows, where padding means something else. A node that changes
+// nothing keeps them apart.
+Name pool_input(const OpLowering& call) {
+  const Name& x = call.in[0];
+  return call.model.follows_pad(x) ? call.model.node("Max", {x, x}) : x;
+}
+
 Name max_pool(const OpLowering& call, bool indices) {
   ModelBuilder& model = call.model;
   Window window = call.get<Window>();
@@ -76,7 +83,7 @@ Name max_pool(const OpLowering& call, bool indices) {
     image.push_back(shape[axis + 2]);
     cells = cells * (shape[axis + 2] + window.pad_begin[axis] + window.pad_end[axis]);
   }
-  const Name x = pad_first ? padded(model, call.in[0], window, -INFINITY, call.input().dtype) : call.in[0];
+  const Name x = pad_first ? padded(model, call.in[0], window, -INFINITY, call.input().dtype) : pool_input(call);
   if (pad_first) window.pad_begin = window.pad_end = Spatial::filled(window.rank(), 0);
   const Names outputs = model.node(
       "MaxPool", {x},
@@ -109,8 +116,9 @@ Names lower(PoolOp op, const OpLowering& call) {
     case PoolOp::MaxPool: return {max_pool(call, false)};
     case PoolOp::MaxPoolIndices: return {max_pool(call, true)};
     case PoolOp::AvgPool:
-      return {call.direct("AveragePool", window_attributes(window, {{"count_include_pad", window.count_padding ? 1 : 0},
-                                                                    {"kernel_shape", to_ints(window.kernel)}}))};
+      return {call.model.node("AveragePool", {pool_input(call)},
+                              window_attributes(window, {{"count_include_pad", window.count_padding ? 1 : 0},
+                                                         {"kernel_shape", to_ints(window.kernel)}}))};
     case PoolOp::MaxPoolGrad:
     case PoolOp::AvgPoolGrad: return call.decomposed();
   }

@@ -79,6 +79,10 @@ struct Filters {
   Triple kernel;
   int64_t groups, source_channels, result_channels;  // Channels per group.
   int64_t source_step, result_step;
+
+  /// Then all groups form one product, with a column for each.
+  bool is_depthwise() const { return groups > 1 && source_channels == 1 && result_channels == 1; }
+  int64_t products() const { return is_depthwise() ? 1 : groups; }
 };
 
 /// One product per group, complete but for the image's addresses.
@@ -103,13 +107,15 @@ void plan_products(Product<T>* products, const Sweeps& s, const Filters<T>& filt
       [&](int axis, int64_t i) { return padding.begin[axis] + s[axis].first_offset + i * s[axis].offset_step; });
   const auto tap_offsets = box_offsets(taps, filters.kernel, 1, scratch,
                                        [&](int axis, int64_t i) { return s[axis].first_tap + i * s[axis].tap_step; });
-  for (int64_t group = 0; group < filters.groups; ++group) {
-    const T* weights =
-        filters.data + group * filters.source_channels * filters.result_channels * volume(filters.kernel);
-    product.b = Panels<T>::take(volume(taps) * filters.source_channels, filters.result_channels, scratch);
+  const int64_t group_size = filters.source_channels * filters.result_channels * volume(filters.kernel);
+  for (int64_t group = 0; group < filters.products(); ++group) {
+    const bool depthwise = filters.is_depthwise();
+    product.b = Panels<T>::take(volume(taps) * filters.source_channels,
+                                depthwise ? filters.groups : filters.result_channels, scratch);
     for (int64_t tap = 0; tap < volume(taps); ++tap) {
       product.b.from_row(tap * filters.source_channels)
-          .pack(weights + tap_offsets[tap], filters.source_channels, filters.source_step, filters.result_step);
+          .pack(filters.data + group * group_size + tap_offsets[tap], filters.source_channels, filters.source_step,
+                depthwise ? group_size : filters.result_step);
     }
     products[group] = product;
   }
@@ -122,10 +128,10 @@ void convolve(const KernelCall& call, std::span<const Sweeps> passes, const Filt
   const Triple result_sizes = last_three(result.sizes, rank, 1);
   const Padding padding = padding_for(passes, last_three(source.sizes, rank, 1));
   const T* bias = call.in.size() > 2 ? row_major<T>(call.in[2], scratch) : nullptr;
-  const int64_t product_count = std::ssize(passes) * filters.groups;
+  const int64_t product_count = std::ssize(passes) * filters.products();
   auto* products = scratch.take<Product<T>>(product_count);
   for (size_t pass = 0; pass < passes.size(); ++pass) {
-    plan_products(products + pass * filters.groups, passes[pass], filters, padding, result_sizes, scratch);
+    plan_products(products + pass * filters.products(), passes[pass], filters, padding, result_sizes, scratch);
   }
 
   const int64_t batch = result.sizes[0], image_size = result.count() / batch;
@@ -140,14 +146,14 @@ void convolve(const KernelCall& call, std::span<const Sweeps> passes, const Filt
       const T* image = images.get(unit / pieces);
       for (int64_t index = 0; index < product_count; ++index) {
         Product<T> product = products[index];
-        const int64_t group = index % filters.groups, rows = std::ssize(product.a_rows);
+        const int64_t group = index % filters.products(), rows = std::ssize(product.a_rows);
         const int64_t first = rows * (unit % pieces) / pieces, last = rows * (unit % pieces + 1) / pieces;
         product.a = image + group * filters.source_channels;
         product.c = result.as<T>() + unit / pieces * image_size + group * filters.result_channels;
         product.bias = bias == nullptr ? nullptr : bias + group * filters.result_channels;
         product.a_rows = product.a_rows.subspan(first, last - first);
         product.c_rows += first;
-        product.compute();
+        filters.is_depthwise() ? product.compute_by_column() : product.compute();
       }
     }
   });
@@ -177,6 +183,45 @@ void conv_transpose(const KernelCall& call) {
   convolve<T>(call, {passes, passes + volume(phases)}, filters, scratch);
 }
 
+/// Sums `add(sums, begin, end)` over the batch, each thread into `size` zeros of its own.
+template <class T, class Add>
+T* sum_over_batch(const Geometry& g, int64_t size, Scratch& scratch, const Add& add) {
+  const int64_t part_size = round_up(size, 16);
+  const int parts = parts_for(g.batch, volume(g.out) * size / products_per_cost + 1);
+  T* sums = scratch.take<T>(parts * part_size);
+  run_parts(parts, g.batch, [&](int part, int64_t begin, int64_t end) {
+    std::fill_n(sums + part * part_size, size, T(0));
+    add(sums + part * part_size, begin, end);
+  });
+  for (int part = 1; part < parts; ++part) {
+    for (int64_t i = 0; i < size; ++i) sums[i] += sums[part * part_size + i];
+  }
+  return sums;
+}
+
+template <class T>
+void depthwise_weight_grad(const KernelCall& call, const Geometry& g, std::span<const int64_t> tap_offsets,
+                           Scratch& scratch) {
+  const Padding padding = window_padding(g);
+  const int64_t channels = g.groups, taps = volume(g.kernel);
+  const auto pixels =
+      box_offsets(g.out, padding.sizes, channels, scratch, [&](int axis, int64_t i) { return i * g.stride[axis]; });
+  T* sums = sum_over_batch<T>(g, taps * channels, scratch, [&](T* own_sums, int64_t begin, int64_t end) {
+    Scratch local;
+    PaddedImage<T> images(call.in[0], padding, local);
+    PaddedImage<T> grads(call.in[1], {{}, g.out}, local);
+    const Panels<T> packed = Panels<T>::take(volume(g.out), channels, local);
+    const int64_t* c_rows = even_offsets(taps, channels, local).data();
+    for (int64_t item = begin; item < end; ++item) {
+      packed.pack(grads.get(item), volume(g.out), channels, 1);
+      Product<T>{images.get(item), tap_offsets, pixels, 1, 1, packed, own_sums, c_rows, nullptr, true}
+          .compute_by_column();
+    }
+  });
+  copy({call.out[0].data, dtype_of<T>(), {channels, taps}, {taps, 1}},
+       {sums, dtype_of<T>(), {channels, taps}, {1, channels}});
+}
+
 // The rows of this product are a filter's (tap, channel) pairs, and the sum runs over the pixels.
 template <class T>
 void conv_weight_grad(const KernelCall& call) {
@@ -188,6 +233,7 @@ void conv_weight_grad(const KernelCall& call) {
   Scratch scratch;
   const auto tap_offsets = box_offsets(g.kernel, padding.sizes, g.in_channels, scratch,
                                        [&](int axis, int64_t i) { return i * g.dilation[axis]; });
+  if (g.groups > 1 && in == 1 && out == 1) return depthwise_weight_grad<T>(call, g, tap_offsets, scratch);
   auto* a_rows = scratch.take<int64_t>(taps * in);
   for (int64_t row = 0; row < taps * in; ++row) a_rows[row] = tap_offsets[row / in] + row % in;
   const auto lines = box_offsets({g.out[0], g.out[1], 1}, padding.sizes, g.in_channels, scratch,
@@ -198,16 +244,12 @@ void conv_weight_grad(const KernelCall& call) {
   // Enough lines of the gradient to fill a third of the first-level cache.
   const int64_t block = std::max<int64_t>(1, 4096 / (g.out[2] * std::min(round_up(out, width<T>), panel_width<T>)));
 
-  const int64_t size = g.groups * taps * in * out, part_size = round_up(size, 16);
-  const int parts = parts_for(g.batch, volume(g.out) * size / products_per_cost + 1);
-  T* sums = scratch.take<T>(parts * part_size);
-  run_parts(parts, g.batch, [&](int part, int64_t begin, int64_t end) {
+  T* sums = sum_over_batch<T>(g, g.groups * taps * in * out, scratch, [&](T* own_sums, int64_t begin, int64_t end) {
     Scratch local;
     PaddedImage<T> images(x, padding, local);
     PaddedImage<T> grads(grad, {{}, g.out}, local);
     const bool borrow = Panels<T>::can_borrow(out);
     const Panels<T> packed = Panels<T>::take(borrow ? 0 : volume(g.out), out, local);
-    std::fill_n(sums + part * part_size, size, T(0));
     for (int64_t unit = begin * g.groups; unit < end * g.groups; ++unit) {
       const int64_t group = unit % g.groups;
       const T* image = images.get(unit / g.groups) + group * in;
@@ -221,16 +263,13 @@ void conv_weight_grad(const KernelCall& call) {
                    .run = g.out[2],
                    .a_step = g.stride[2] * g.in_channels,
                    .b = b.from_row(line * g.out[2]),
-                   .c = sums + part * part_size + group * taps * in * out,
+                   .c = own_sums + group * taps * in * out,
                    .c_rows = c_rows,
                    .accumulate = true}
             .compute();
       }
     }
   });
-  for (int part = 1; part < parts; ++part) {
-    for (int64_t i = 0; i < size; ++i) sums[i] += sums[part * part_size + i];
-  }
   const Sizes sizes{g.groups, out, in * taps};
   copy({call.out[0].data, x.dtype, sizes, row_major_strides(sizes)},
        {sums, x.dtype, sizes, dense_strides(sizes, {0, 2, 1})});

@@ -59,7 +59,7 @@ bool copy_by_transposing(const View& to, const View& from, AxisOrder order) {
 }  // namespace
 
 void transpose(float* to, int64_t to_step, const float* from, int64_t from_step, int64_t rows, int64_t columns) {
-  constexpr int side = width<float>;
+  static constexpr int side = width<float>;
   const auto lanes = [](auto count) {
     if constexpr (std::is_same_v<decltype(count), Whole>) {
       return side;

@@ -57,12 +57,23 @@ void gather(const KernelCall& call) {
   });
 }
 
-template <class T>
-void scatter_add(const KernelCall& call) {
+template <class T, OpKind Op>
+void scatter(const KernelCall& call) {
   const View &indices = call.in[1], &updates = call.in[2], &y = call.out[0];
   copy(y, call.in[0]);
-  const IndexedWalk walk(OpKind::ScatterAdd, indices, updates, y, call.get<AlongAxis>().axis);
-  walk.each(0, indices.count(), [&](int64_t from, int64_t to) { y.as<T>()[to] += updates.as<T>()[from]; });
+  const IndexedWalk walk(Op, indices, updates, y, call.get<AlongAxis>().axis);
+  walk.each(0, indices.count(), [&](int64_t from, int64_t to) {
+    y.as<T>()[to] = Op == OpKind::ScatterAdd ? y.as<T>()[to] + updates.as<T>()[from] : updates.as<T>()[from];
+  });
+}
+
+void concat(const KernelCall& call) {
+  const int axis = call.get<AlongAxis>().axis;
+  int64_t start = 0;
+  for (const View& part : call.in) {
+    copy(sliced(call.out[0], axis, start, part.sizes[axis]), part);
+    start += part.sizes[axis];
+  }
 }
 
 /// The slices of a row-major tensor along one axis, picked by a list of indices.
@@ -124,10 +135,20 @@ Kernel find_kernel(IndexOp op, DType dtype) {
     case IndexOp::SliceGrad: return {slice_grad, Layout::LikeInputs};
     case IndexOp::Gather: return kernel_for<AllTypes>(dtype, []<class T>(Type<T>) { return Kernel{gather<T>}; });
     case IndexOp::ScatterAdd:
-      return kernel_for<Numbers>(dtype, []<class T>(Type<T>) { return Kernel{scatter_add<T>}; });
+      return kernel_for<Numbers>(dtype, []<class T>(Type<T>) { return Kernel{scatter<T, OpKind::ScatterAdd>}; });
+    case IndexOp::Scatter:
+      return kernel_for<AllTypes>(dtype, []<class T>(Type<T>) { return Kernel{scatter<T, OpKind::Scatter>}; });
     case IndexOp::IndexSelect:
       return kernel_for<AllTypes>(dtype, []<class T>(Type<T>) { return Kernel{index_select<T>}; });
     case IndexOp::IndexAdd: return kernel_for<Numbers>(dtype, []<class T>(Type<T>) { return Kernel{index_add<T>}; });
+  }
+  unknown_op();
+}
+
+Kernel find_kernel(AssembleOp op, DType /*dtype*/) {
+  switch (op) {
+    case AssembleOp::Concat: return {concat};
+    case AssembleOp::Pad: return {};
   }
   unknown_op();
 }

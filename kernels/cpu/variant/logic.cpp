@@ -28,9 +28,12 @@ Kernel find_kernel(LogicOp op, DType dtype) {
   return kernel_for<AllTypes>(dtype, [&]<class T>(Type<T>) {
     switch (op) {
       case LogicOp::Equal: return elementwise_kernel<compare_tile<T, std::equal_to<>>>;
+      case LogicOp::Xor:
       case LogicOp::NotEqual: return elementwise_kernel<compare_tile<T, std::not_equal_to<>>>;
       case LogicOp::Less: return elementwise_kernel<compare_tile<T, std::less<>>>;
       case LogicOp::LessEqual: return elementwise_kernel<compare_tile<T, std::less_equal<>>>;
+      case LogicOp::And: return elementwise_kernel<compare_tile<T, std::logical_and<>>>;
+      case LogicOp::Or: return elementwise_kernel<compare_tile<T, std::logical_or<>>>;
       case LogicOp::Where: return elementwise_kernel<where_tile<T>>;
     }
     unknown_op();

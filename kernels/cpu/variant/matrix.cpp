@@ -1,3 +1,5 @@
+#include "matrix.h"
+
 #include "copy.h"
 #include "product.h"
 #include "strided_walk.h"
@@ -40,7 +42,41 @@ void multiply_panel(Product<T> product, Matrix<T> b, int64_t depth, int64_t colu
   }
 }
 
-/// `c = a b + bias` over the leading axes, to which `a` and `b` broadcast.
+/// `view` with its leading axes merged into the rows, copied if it must be.
+View as_matrix(const View& view, int64_t rows, Scratch& scratch) {
+  const Sizes sizes{rows, view.sizes.back()};
+  if (const std::optional<Sizes> strides = reshaped_strides(view, sizes))
+    return {view.data, view.dtype, sizes, *strides};
+  return {const_cast<void*>(arrange(view, row_major_strides(view.sizes), scratch)), view.dtype, sizes, {sizes[1], 1}};
+}
+
+template <class T>
+void multiply_rows(const View& x, const View& matrix, const T* bias, const View& y, Scratch& scratch) {
+  const int64_t rows = y.count() / y.sizes.back();
+  const View left = as_matrix(x, rows, scratch);
+  multiply(left, matrix, bias, as_matrix(y, rows, scratch));
+}
+
+template <class T>
+void matmul(const KernelCall& call) {
+  Scratch scratch;
+  if (call.in[1].rank() == 2) return multiply_rows<T>(call.in[0], call.in[1], nullptr, call.out[0], scratch);
+  multiply<T>(call.in[0], call.in[1], nullptr, call.out[0]);
+}
+
+template <class T>
+void linear_kernel(const KernelCall& call) {
+  Scratch scratch;
+  linear(call.in[0], call.in[1], call.in.size() > 2 ? row_major<T>(call.in[2], scratch) : nullptr, call.out[0]);
+}
+
+struct ProductTypes {
+  template <class T>
+  static constexpr bool has = std::is_floating_point_v<T> || std::is_same_v<T, int64_t>;
+};
+
+}  // namespace
+
 template <class T>
 void multiply(const View& a, const View& b, const T* bias, const View& c) {
   const int batch_rank = c.rank() - 2;
@@ -80,50 +116,26 @@ void multiply(const View& a, const View& b, const T* bias, const View& c) {
   });
 }
 
-/// `view` with its leading axes merged into the rows, copied if it must be.
-View as_matrix(const View& view, int64_t rows, Scratch& scratch) {
-  const Sizes sizes{rows, view.sizes.back()};
-  if (const std::optional<Sizes> strides = reshaped_strides(view, sizes))
-    return {view.data, view.dtype, sizes, *strides};
-  return {const_cast<void*>(arrange(view, row_major_strides(view.sizes), scratch)), view.dtype, sizes, {sizes[1], 1}};
-}
-
 template <class T>
-void multiply_rows(const View& x, const View& matrix, const T* bias, const View& y, Scratch& scratch) {
-  const int64_t rows = y.count() / y.sizes.back();
-  const View left = as_matrix(x, rows, scratch);
-  multiply(left, matrix, bias, as_matrix(y, rows, scratch));
-}
-
-template <class T>
-void matmul(const KernelCall& call) {
+void linear(const View& x, const View& weight, const T* bias, const View& y) {
   Scratch scratch;
-  if (call.in[1].rank() == 2) return multiply_rows<T>(call.in[0], call.in[1], nullptr, call.out[0], scratch);
-  multiply<T>(call.in[0], call.in[1], nullptr, call.out[0]);
-}
-
-template <class T>
-void linear(const KernelCall& call) {
-  Scratch scratch;
-  const View& weight = call.in[1];
   const View transposed{
       weight.data, weight.dtype, {weight.sizes[1], weight.sizes[0]}, {weight.strides[1], weight.strides[0]}};
-  const T* bias = call.in.size() > 2 ? row_major<T>(call.in[2], scratch) : nullptr;
-  multiply_rows(call.in[0], transposed, bias, call.out[0], scratch);
+  multiply_rows(x, transposed, bias, y, scratch);
 }
 
-struct ProductTypes {
-  template <class T>
-  static constexpr bool has = std::is_floating_point_v<T> || std::is_same_v<T, int64_t>;
-};
-
-}  // namespace
+template void multiply(const View&, const View&, const float*, const View&);
+template void linear(const View&, const View&, const float*, const View&);
+#if GC_IS_BASELINE
+template void multiply(const View&, const View&, const double*, const View&);
+template void linear(const View&, const View&, const double*, const View&);
+#endif
 
 Kernel find_kernel(MatrixOp op, DType dtype) {
   return kernel_for<ProductTypes>(dtype, [&]<class T>(Type<T>) -> Kernel {
     switch (op) {
       case MatrixOp::MatMul: return {matmul<T>};
-      case MatrixOp::Linear: return {linear<T>};
+      case MatrixOp::Linear: return {linear_kernel<T>};
     }
     unknown_op();
   });

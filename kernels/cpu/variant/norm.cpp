@@ -105,6 +105,76 @@ void batch_norm_grad(const KernelCall& call) {
   });
 }
 
+/// One row's mean, and one over its deviation.
+template <class T>
+std::pair<Vec<T>, Vec<T>> row_statistics(const KernelCall& call, const T* x, int64_t length) {
+  using V = Vec<T>;
+  V sum(0);
+  for_each_vector<T>(length, [&](int64_t i, auto count) { sum = sum + load(x + i, count); });
+  const V mean(lane_sum(sum) / static_cast<T>(length));
+  V squares(0);
+  for_each_vector<T>(length, [&](int64_t i, auto count) {
+    const V centred = first_or(load(x + i, count) - mean, count, V(0));
+    squares = multiply_add(centred, centred, squares);
+  });
+  return {mean, V(inverse_deviation(call, lane_sum(squares) / static_cast<T>(length)))};
+}
+
+template <class T>
+void layer_norm(const KernelCall& call) {
+  Scratch scratch;
+  const int64_t length = call.in[0].sizes.back();
+  const T* x = row_major<T>(call.in[0], scratch);
+  const T* weight = row_major<T>(call.in[1], scratch);
+  const T* bias = row_major<T>(call.in[2], scratch);
+  T* y = call.out[0].as<T>();
+  parallel_for(call.in[0].count() / length, 3 * length + 64, [&](int64_t begin, int64_t end) {
+    for (int64_t row = begin * length; row < end * length; row += length) {
+      const auto statistics = row_statistics(call, x + row, length);
+      for_each_vector<T>(length, [=](int64_t i, auto count) {
+        const Vec<T> normalized = (load(x + row + i, count) - statistics.first) * statistics.second;
+        store(y + row + i, multiply_add(normalized, load(weight + i, count), load(bias + i, count)), count);
+      });
+    }
+  });
+}
+
+template <class T>
+void layer_norm_grad(const KernelCall& call) {
+  using V = Vec<T>;
+  Scratch scratch;
+  const int64_t length = call.in[0].sizes.back(), rows = call.in[0].count() / length;
+  const T* grad = row_major<T>(call.in[0], scratch);
+  const T* x = row_major<T>(call.in[1], scratch);
+  const T* weight = row_major<T>(call.in[2], scratch);
+  T* dx = call.out[0].as<T>();
+  T* aligned = scratch.take<T>(rows * length);
+  parallel_for(rows, 6 * length + 64, [&](int64_t begin, int64_t end) {
+    for (int64_t row = begin * length; row < end * length; row += length) {
+      const auto statistics = row_statistics(call, x + row, length);
+      const auto normalized = [=](int64_t i, auto count) {
+        return (load(x + row + i, count) - statistics.first) * statistics.second;
+      };
+      V direct_sum(0);
+      V aligned_sum(0);
+      for_each_vector<T>(length, [&](int64_t i, auto count) {
+        const V g = load(grad + row + i, count), along = g * normalized(i, count);
+        store(aligned + row + i, along, count);
+        direct_sum = multiply_add(g, load(weight + i, count), direct_sum);
+        aligned_sum = multiply_add(along, load(weight + i, count), aligned_sum);
+      });
+      const V offset(lane_sum(direct_sum) / static_cast<T>(length)),
+          slope(lane_sum(aligned_sum) / static_cast<T>(length));
+      for_each_vector<T>(length, [=](int64_t i, auto count) {
+        const V direct = load(grad + row + i, count) * load(weight + i, count);
+        store(dx + row + i, (direct - offset - normalized(i, count) * slope) * statistics.second, count);
+      });
+    }
+  });
+  std::copy_n(column_sums<T>(aligned, rows, length, scratch), length, call.out[1].as<T>());
+  std::copy_n(column_sums<T>(grad, rows, length, scratch), length, call.out[2].as<T>());
+}
+
 }  // namespace
 
 Kernel find_kernel(NormOp op, DType dtype) {
@@ -112,6 +182,8 @@ Kernel find_kernel(NormOp op, DType dtype) {
     switch (op) {
       case NormOp::BatchNorm: return {batch_norm<T>, Layout::ChannelsLast};
       case NormOp::BatchNormTraining: return {batch_norm_training<T>, Layout::ChannelsLast};
+      case NormOp::LayerNorm: return {layer_norm<T>};
+      case NormOp::LayerNormGrad: return {layer_norm_grad<T>};
       case NormOp::BatchNormGrad: return {batch_norm_grad<T>, Layout::ChannelsLast};
     }
     unknown_op();

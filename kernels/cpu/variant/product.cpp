@@ -87,6 +87,34 @@ void Product<T>::compute() const {
 }
 
 template <class T>
+void Product<T>::compute_by_column() const {
+  constexpr int64_t together = 4;  // Independent sums hide the latency of the multiply-adds.
+  const int64_t rows = std::ssize(a_rows);
+  for (int64_t first = 0; first < rows; first += together) {
+    for_each_vector<T>(b.columns, [&](int64_t j, auto count) {
+      const T* right = b.data + j / panel_width<T> * b.panel_step + j % panel_width<T>;
+      Vec<T> sums[together];
+      const T* left[together];
+#pragma GCC unroll 4
+      for (int r = 0; r < together; ++r) {
+        sums[r] = bias == nullptr ? Vec<T>(0) : load(bias + j, count);
+        left[r] = a + a_rows[std::min(first + r, rows - 1)] + j;
+      }
+      for (const int64_t at : segments) {
+        const Vec<T> factor = load(std::exchange(right, right + b.row_step), Whole{});
+#pragma GCC unroll 4
+        for (int r = 0; r < together; ++r) sums[r] = multiply_add(load(left[r] + at, count), factor, sums[r]);
+      }
+#pragma GCC unroll 4
+      for (int r = 0; r < together; ++r) {
+        T* target = c + c_rows[std::min(first + r, rows - 1)] + j;
+        if (first + r < rows) store(target, accumulate ? sums[r] + load(target, count) : sums[r], count);
+      }
+    });
+  }
+}
+
+template <class T>
 void Panels<T>::pack(const T* from, int64_t rows, int64_t from_row_step, int64_t from_column_step) const {
   for (int64_t column = 0; column < columns; column += panel_width<T>) {
     const int64_t count = std::min(panel_width<T>, columns - column);

@@ -60,6 +60,9 @@ struct Product {
   bool accumulate = false;  ///< Whether the result is added to `c`.
 
   void compute() const;
+
+  /// For depthwise convolutions, where column j has a left factor of its own: `a[a_rows[i] + segments[s] + j]`.
+  void compute_by_column() const;
 };
 
 /// 0, step, 2 * step and so on.

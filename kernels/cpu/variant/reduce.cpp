@@ -72,31 +72,44 @@ void sum(const KernelCall& call) {
   });
 }
 
-// The first of the largest elements, or the first NaN.
-template <class T>
-int64_t position_of_largest(const T* x, int64_t length, int64_t step) {
-  int64_t best = 0;
-  for (int64_t i = 0; i < length; ++i) {
-    if (is_nan(x[i * step])) return i;
-    if (x[i * step] > x[best * step]) best = i;
-  }
-  return best;
-}
-
-template <class T, bool Position>
-void largest(const KernelCall& call) {
+/// Calls `body(index, first, length, step)` with the elements behind each result.
+template <class T, class Body>
+void for_each_line(const KernelCall& call, const Body& body) {
   Scratch scratch;
   const Reduction<T> x(call, scratch);
   parallel_for(x.outer * x.inner, 8 * x.length, [&](int64_t begin, int64_t end) {
-    for (int64_t i = begin; i < end; ++i) {
-      const T* line = x.data + i / x.inner * x.length * x.inner + i % x.inner;
-      const int64_t best = position_of_largest(line, x.length, x.inner);
-      if constexpr (Position) {
-        call.out[0].as<int64_t>()[i] = best;
-      } else {
-        call.out[0].as<T>()[i] = line[best * x.inner];
-      }
+    for (int64_t i = begin; i < end; ++i)
+      body(i, x.data + i / x.inner * x.length * x.inner + i % x.inner, x.length, x.inner);
+  });
+}
+
+// The first of the best elements, or the first NaN: its position or its value.
+template <class T, class Better, bool Position>
+void extreme(const KernelCall& call) {
+  for_each_line<T>(call, [&](int64_t index, const T* x, int64_t length, int64_t step) {
+    int64_t best = 0;
+    for (int64_t i = 1; i < length && !is_nan(x[best * step]); ++i) {
+      if (Better{}(x[i * step], x[best * step]) || is_nan(x[i * step])) best = i;
     }
+    if constexpr (Position) {
+      call.out[0].as<int64_t>()[index] = best;
+    } else {
+      call.out[0].as<T>()[index] = x[best * step];
+    }
+  });
+}
+
+template <class Better, bool Position>
+Kernel extreme_kernel(DType dtype) {
+  return kernel_for<AllTypes>(dtype, []<class T>(Type<T>) { return Kernel{extreme<T, Better, Position>}; });
+}
+
+template <class T>
+void product(const KernelCall& call) {
+  for_each_line<T>(call, [&](int64_t index, const T* x, int64_t length, int64_t step) {
+    Total<T> total = 1;
+    for (int64_t i = 0; i < length; ++i) total *= x[i * step];
+    call.out[0].as<T>()[index] = static_cast<T>(total);
   });
 }
 
@@ -106,9 +119,11 @@ Kernel find_kernel(ReduceOp op, DType dtype) {
   switch (op) {
     case ReduceOp::Sum: return kernel_for<Numbers>(dtype, []<class T>(Type<T>) { return Kernel{sum<T, false>}; });
     case ReduceOp::Mean: return kernel_for<Floats>(dtype, []<class T>(Type<T>) { return Kernel{sum<T, true>}; });
-    case ReduceOp::Max: return kernel_for<AllTypes>(dtype, []<class T>(Type<T>) { return Kernel{largest<T, false>}; });
-    case ReduceOp::ArgMax:
-      return kernel_for<AllTypes>(dtype, []<class T>(Type<T>) { return Kernel{largest<T, true>}; });
+    case ReduceOp::Prod: return kernel_for<Numbers>(dtype, []<class T>(Type<T>) { return Kernel{product<T>}; });
+    case ReduceOp::Max: return extreme_kernel<std::greater<>, false>(dtype);
+    case ReduceOp::ArgMax: return extreme_kernel<std::greater<>, true>(dtype);
+    case ReduceOp::Min: return extreme_kernel<std::less<>, false>(dtype);
+    case ReduceOp::ArgMin: return extreme_kernel<std::less<>, true>(dtype);
   }
   unknown_op();
 }

@@ -98,30 +98,23 @@ inline Mask operator==(FloatVec a, FloatVec b) { return {eigen::pcmp_eq(a.lanes,
 inline Mask operator<(FloatVec a, FloatVec b) { return {eigen::pcmp_lt(a.lanes, b.lanes)}; }
 inline Mask operator<=(FloatVec a, FloatVec b) { return {eigen::pcmp_le(a.lanes, b.lanes)}; }
 
-using math::exp, math::is_nan, math::log, math::maximum, math::multiply_add, math::pow, math::select, math::sqrt,
-    math::tanh;
+using math::abs, math::exp, math::is_nan, math::maximum, math::multiply_add, math::select, math::sqrt, math::tanh;
 
 inline FloatVec select(Mask mask, FloatVec if_true, FloatVec if_false) {
   return wrap(eigen::por(eigen::pand(mask.bits, if_true.lanes), eigen::pandnot(if_false.lanes, mask.bits)));
 }
 inline Mask is_nan(FloatVec x) { return {eigen::pcmp_lt_or_nan(x.lanes, x.lanes)}; }
+inline FloatVec minimum(FloatVec a, FloatVec b) { return select(a < b || is_nan(a), a, b); }
 inline FloatVec maximum(FloatVec a, FloatVec b) { return select(b < a || is_nan(a), a, b); }
 inline FloatVec multiply_add(FloatVec a, FloatVec b, FloatVec c) {
   return wrap(eigen::pmadd(a.lanes, b.lanes, c.lanes));
 }
 
-/// Applies a function that has no vector form.
-template <class Function>
-FloatVec lane_by_lane(FloatVec a, FloatVec b, Function function) {
-  float first[width<float>];
-  float second[width<float>];
-  store(first, a, Whole{});
-  store(second, b, Whole{});
-  for (int i = 0; i < width<float>; ++i) first[i] = function(first[i], second[i]);
-  return load(first, Whole{});
+inline FloatVec exp(FloatVec x) {
+  // Eigen's result stops falling at a denormal, which is slow and leaves masked scores above zero.
+  const Mask vanishes = x < FloatVec(-87.3);
+  return select(vanishes, FloatVec(0), wrap(eigen::pexp(select(vanishes, FloatVec(0), x).lanes)));
 }
-
-inline FloatVec exp(FloatVec x) { return wrap(eigen::pexp(x.lanes)); }
 inline FloatVec sqrt(FloatVec x) { return wrap(eigen::psqrt(x.lanes)); }
 inline FloatVec log(FloatVec x) {
   // Eigen takes denormals for the smallest normal number, so they are scaled up first.
@@ -130,7 +123,23 @@ inline FloatVec log(FloatVec x) {
   return wrap(eigen::plog(scaled.lanes)) - select(tiny, FloatVec(16.635532333438686), FloatVec(0));
 }
 inline FloatVec tanh(FloatVec x) { return select(is_nan(x), x, wrap(eigen::generic_fast_tanh_float(x.lanes))); }
-inline FloatVec pow(FloatVec a, FloatVec b) { return lane_by_lane(a, b, math::pow<float>); }
+inline FloatVec abs(FloatVec x) { return wrap(eigen::pabs(x.lanes)); }
+inline FloatVec floor(FloatVec x) { return wrap(eigen::pfloor(x.lanes)); }
+inline FloatVec ceil(FloatVec x) { return wrap(eigen::pceil(x.lanes)); }
+inline FloatVec nearbyint(FloatVec x) { return wrap(eigen::print(x.lanes)); }
+inline FloatVec sin(FloatVec x) { return wrap(eigen::psin(x.lanes)); }
+inline FloatVec cos(FloatVec x) { return wrap(eigen::pcos(x.lanes)); }
+
+/// Abramowitz and Stegun's formula 7.1.26, which is within 1e-7.
+inline FloatVec normal_cdf(FloatVec x) {
+  const FloatVec t = FloatVec(1) / multiply_add(abs(x), FloatVec(0.3275911 * 0.7071067811865476), FloatVec(1));
+  FloatVec series(1.061405429);
+#pragma GCC unroll 4
+  for (const double coefficient : {-1.453152027, 1.421413741, -0.284496736, 0.254829592})
+    series = multiply_add(series, t, FloatVec(coefficient));
+  const FloatVec tail = FloatVec(0.5) * series * t * exp(FloatVec(-0.5) * x * x);
+  return select(x < FloatVec(0), tail, FloatVec(1) - tail);
+}
 
 /// `value` in its first `count` lanes and `other` in the rest.
 template <class V>

@@ -20,4 +20,6 @@ Kernel find_kernel(SourceOp op, DType /*dtype*/) {
   unknown_op();
 }
 
+Kernel find_kernel(CustomOp /*op*/, DType /*dtype*/) { return {}; }
+
 }  // namespace gradcast::detail::cpu

@@ -13,15 +13,20 @@ using namespace math;
 GC_OP_FAMILIES(GC_DECLARE)
 #undef GC_DECLARE
 
-/// The wider instruction sets build only float32; the baseline serves the other types.
-template <class T>
-constexpr bool is_built = GC_IS_BASELINE || std::is_same_v<T, float>;
+template <class Domain>
+constexpr bool is_one_by_one = requires {
+  Domain::one_by_one;
+};
+
+/// The wider instruction sets build only what they speed up: vectors of float32. The baseline serves the rest.
+template <class Domain, class T>
+constexpr bool is_built = GC_IS_BASELINE || (std::is_same_v<T, float> && !is_one_by_one<Domain>);
 
 /// `make(Type<T>{})` for the type of `dtype`, or no kernel where `Domain` or this variant lacks that type.
 template <class Domain, class Make>
 Kernel kernel_for(DType dtype, const Make& make) {
   return visit_dtype(dtype, [&]<class T>(Type<T> type) -> Kernel {
-    if constexpr (is_built<T> && Domain::template has<T>) {
+    if constexpr (is_built<Domain, T> && Domain::template has<T>) {
       return make(type);
     } else {
       return {};

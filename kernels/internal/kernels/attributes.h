@@ -2,7 +2,9 @@
 
 #include <gradcast/dtype.h>
 #include <gradcast/inline_vector.h>
+#include <gradcast/op_modes.h>
 
+#include <memory>
 #include <variant>
 
 namespace gradcast::detail {
@@ -45,9 +47,34 @@ struct Probability {
   bool operator==(const Probability&) const = default;
 };
 
+struct Border {
+  PadMode mode = PadMode::Constant;
+  double value = 0;
+  bool operator==(const Border&) const = default;
+};
+
+struct Recurrence {
+  Cell cell = Cell::Tanh;
+  bool reverse = false;
+
+  constexpr int gates() const { return cell == Cell::LSTM ? 4 : cell == Cell::GRU ? 3 : 1; }
+  int states() const { return cell == Cell::LSTM ? 2 : 1; }
+  bool operator==(const Recurrence&) const = default;
+};
+
+struct Graph;
+
+/// A user's gradient, traced.
+struct GradientGraph {
+  std::shared_ptr<const Graph> graph{};
+  int outputs = 0;
+  bool operator==(const GradientGraph&) const = default;
+};
+
 enum class WeightDecay : uint8_t { Coupled, Decoupled };
 
 /// An op's settings, as plain data. A `DType` is the type of the result.
-using Attributes = std::variant<std::monostate, DType, AlongAxis, AxisList, Window, Epsilon, Probability, WeightDecay>;
+using Attributes = std::variant<std::monostate, DType, AlongAxis, AxisList, Window, Epsilon, Probability, Border,
+                                Recurrence, GradientGraph, WeightDecay>;
 
 }  // namespace gradcast::detail

@@ -35,6 +35,7 @@
   X(SliceGrad, "slice_grad") \
   X(Gather, "gather") \
   X(ScatterAdd, "scatter_add") \
+  X(Scatter, "scatter") \
   X(IndexSelect, "index_select") \
   X(IndexAdd, "index_add")
 
@@ -43,33 +44,74 @@
   X(Exp, "exp") \
   X(Log, "log") \
   X(Sqrt, "sqrt") \
+  X(Abs, "abs") \
+  X(Sign, "sign") \
+  X(Floor, "floor") \
+  X(Ceil, "ceil") \
+  X(Round, "round") \
+  X(Log1p, "log1p") \
+  X(Expm1, "expm1") \
+  X(Erf, "erf") \
+  X(Sin, "sin") \
+  X(Cos, "cos") \
+  X(Tan, "tan") \
+  X(Asin, "asin") \
+  X(Acos, "acos") \
+  X(Atan, "atan") \
+  X(Asinh, "asinh") \
+  X(Acosh, "acosh") \
+  X(Atanh, "atanh") \
+  X(Sinh, "sinh") \
+  X(Cosh, "cosh") \
+  X(Tanh, "tanh") \
   X(Relu, "relu") \
   X(Sigmoid, "sigmoid") \
-  X(Tanh, "tanh")
+  X(Silu, "silu") \
+  X(Softplus, "softplus") \
+  X(HardSwish, "hardswish") \
+  X(Gelu, "gelu") \
+  X(GeluTanh, "gelu")
 
-// An activation's Grad op takes the incoming gradient and the activation's output.
+// An activation's Grad op takes the incoming gradient and the activation's output; for GELU, its input.
 #define GC_BINARY_OPS(X) \
   X(Add, "add") \
   X(Sub, "sub") \
   X(Mul, "mul") \
   X(Div, "div") \
   X(Pow, "pow") \
+  X(Atan2, "atan2") \
+  X(TruncDivide, "trunc_divide") \
+  X(Remainder, "remainder") \
+  X(Fmod, "fmod") \
+  X(Minimum, "minimum") \
+  X(Maximum, "maximum") \
+  X(AtLeast, "clamp") \
+  X(AtMost, "clamp") \
+  X(PRelu, "prelu") \
+  X(Elu, "elu") \
   X(ReluGrad, "relu_grad") \
   X(SigmoidGrad, "sigmoid_grad") \
-  X(TanhGrad, "tanh_grad")
+  X(TanhGrad, "tanh_grad") \
+  X(GeluGrad, "gelu_grad")
 
 #define GC_LOGIC_OPS(X) \
   X(Equal, "eq") \
   X(NotEqual, "ne") \
   X(Less, "lt") \
   X(LessEqual, "le") \
+  X(And, "logical_and") \
+  X(Or, "logical_or") \
+  X(Xor, "logical_xor") \
   X(Where, "where")
 
 #define GC_REDUCE_OPS(X) \
   X(Sum, "sum") \
   X(Mean, "mean") \
   X(Max, "max") \
-  X(ArgMax, "argmax")
+  X(ArgMax, "argmax") \
+  X(Min, "min") \
+  X(ArgMin, "argmin") \
+  X(Prod, "prod")
 
 #define GC_SOFTMAX_OPS(X) \
   X(Softmax, "softmax") \
@@ -96,7 +138,29 @@
 #define GC_NORM_OPS(X) \
   X(BatchNorm, "batch_norm") \
   X(BatchNormTraining, "batch_norm") \
-  X(BatchNormGrad, "batch_norm_grad")
+  X(BatchNormGrad, "batch_norm_grad") \
+  X(LayerNorm, "layer_norm") \
+  X(LayerNormGrad, "layer_norm_grad")
+
+#define GC_ASSEMBLE_OPS(X) \
+  X(Concat, "cat") \
+  X(Pad, "pad")
+
+// Ops on each line of elements along one axis. A step of -1 makes the sum run backwards, or the order descend.
+#define GC_LINE_OPS(X) \
+  X(CumSum, "cumsum") \
+  X(ArgSort, "sort")
+
+#define GC_SPECTRAL_OPS(X) \
+  X(Rfft, "rfft") \
+  X(Irfft, "irfft")
+
+#define GC_RECURRENT_OPS(X) \
+  X(Recurrent, "recurrent") \
+  X(RecurrentGrad, "recurrent_grad")
+
+#define GC_CUSTOM_OPS(X) \
+  X(CustomGradient, "custom_gradient")
 
 // An optimizer's step for one parameter.
 #define GC_UPDATE_OPS(X) \
@@ -116,6 +180,11 @@
   F(ConvOp, GC_CONV_OPS) \
   F(PoolOp, GC_POOL_OPS) \
   F(NormOp, GC_NORM_OPS) \
+  F(AssembleOp, GC_ASSEMBLE_OPS) \
+  F(LineOp, GC_LINE_OPS) \
+  F(SpectralOp, GC_SPECTRAL_OPS) \
+  F(RecurrentOp, GC_RECURRENT_OPS) \
+  F(CustomOp, GC_CUSTOM_OPS) \
   F(UpdateOp, GC_UPDATE_OPS)
 
 namespace gradcast::detail {

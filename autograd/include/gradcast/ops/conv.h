@@ -6,6 +6,9 @@
 // Inputs are [batch, channels, ...] or [channels, ...].
 namespace gradcast {
 
+/// As a convolution's padding: whatever keeps the size, at stride 1. An odd amount has its extra cell at the end.
+inline constexpr int64_t same_padding = -1;
+
 struct ConvOptions {
   PerAxis stride = 1;
   PerAxis padding = 0;
@@ -16,5 +19,22 @@ struct ConvOptions {
 /// The weight is [out channels, in channels / groups, kernel...].
 Tensor conv1d(const Tensor& x, const Tensor& weight, const Tensor& bias = {}, const ConvOptions& options = {});
 Tensor conv2d(const Tensor& x, const Tensor& weight, const Tensor& bias = {}, const ConvOptions& options = {});
+Tensor conv3d(const Tensor& x, const Tensor& weight, const Tensor& bias = {}, const ConvOptions& options = {});
+
+struct ConvTransposeOptions {
+  PerAxis stride = 1;
+  PerAxis padding = 0;
+  PerAxis output_padding = 0;  ///< Less than the stride.
+  int64_t groups = 1;
+  PerAxis dilation = 1;
+};
+
+/// The weight is [in channels, out channels / groups, kernel...].
+Tensor conv_transpose1d(const Tensor& x, const Tensor& weight, const Tensor& bias = {},
+                        const ConvTransposeOptions& options = {});
+Tensor conv_transpose2d(const Tensor& x, const Tensor& weight, const Tensor& bias = {},
+                        const ConvTransposeOptions& options = {});
+Tensor conv_transpose3d(const Tensor& x, const Tensor& weight, const Tensor& bias = {},
+                        const ConvTransposeOptions& options = {});
 
 }  // namespace gradcast

@@ -56,4 +56,20 @@ Tensor ones_like(const Tensor& other);
 /// The integers from 0 up to, but not including, `end`.
 Tensor arange(const Dim& end, DType dtype = int64);
 
+namespace detail {
+Tensor real_range(double start, double end, double step, DType dtype);
+}
+
+/// From `start` up to, but not including, `end`.
+Tensor arange(const Dim& start, const Dim& end, int64_t step = 1, DType dtype = int64);
+
+template <std::floating_point Real>
+Tensor arange(double start, double end, Real step, DType dtype = float32) {
+  return detail::real_range(start, end, step, dtype);
+}
+
+/// `steps` evenly spaced numbers, both ends included.
+Tensor linspace(double start, double end, const Dim& steps, DType dtype = float32);
+Tensor eye(const Dim& size, DType dtype = float32);
+
 }  // namespace gradcast

@@ -2,6 +2,8 @@
 
 #include <gradcast/tensor.h>
 
+#include <optional>
+
 // Indices are int64 or int32. One outside [0, size) is an error.
 namespace gradcast {
 
@@ -16,5 +18,18 @@ Tensor index_select(const Tensor& x, int axis, const Tensor& index);
 
 /// `x` with each slice of `source` added to the slice that `index` names.
 Tensor index_add(const Tensor& x, int axis, const Tensor& index, const Tensor& source);
+
+/// Like `scatter_add`, but replaces. `source` may be a number. Where an index repeats, the last value stays.
+Tensor scatter(const Tensor& x, int axis, const Tensor& index, const Operand& source);
+
+/// The rows of `weight` that `index` names. The row `padding_idx` gets no gradient.
+Tensor embedding(const Tensor& index, const Tensor& weight, std::optional<int64_t> padding_idx = {});
+
+/// int64 zeros and ones along a new last axis.
+Tensor one_hot(const Tensor& index, const Dim& num_classes);
+
+/// The last two axes with zeros below, or above, the given diagonal.
+Tensor triu(const Tensor& x, const Dim& diagonal = 0);
+Tensor tril(const Tensor& x, const Dim& diagonal = 0);
 
 }  // namespace gradcast

@@ -40,6 +40,13 @@ Tensor randn(const Shape& shape, const RandomOptions& options = {});
 Tensor randint(int64_t low, int64_t high, const Shape& shape, const RandomOptions& options = {});
 /// The integers from 0 up to `count`, shuffled.
 Tensor randperm(int64_t count, const RandomOptions& options = {});
+Tensor rand_like(const Tensor& other);
+Tensor randn_like(const Tensor& other);
+/// Ones with the given probabilities, otherwise zeros.
+Tensor bernoulli(const Tensor& probabilities, const RandomOptions& options = {});
+/// `count` indices into the last axis, drawn in proportion to `weights`, which need not add up to 1.
+Tensor multinomial(const Tensor& weights, const Dim& count, bool replacement = false,
+                   const RandomOptions& options = {});
 
 /// In training, zeroes each element with probability `p` and scales the others by 1 / (1 - p).
 Tensor dropout(const Tensor& x, double p = 0.5, bool training = true);

@@ -2,6 +2,8 @@
 
 #include <gradcast/tensor.h>
 
+#include <optional>
+
 // These share their input's memory where they can. Values never change, so that cannot be observed.
 namespace gradcast {
 
@@ -25,5 +27,18 @@ Tensor expand(const Tensor& x, const Shape& shape);
 Tensor narrow(const Tensor& x, int axis, const Dim& start, const Dim& length);
 /// The entry at `index` along `axis`, without that axis. A negative index counts from the end.
 Tensor select(const Tensor& x, int axis, const Dim& index);
+
+/// Python's `start:stop:step` along `axis`: negative bounds count from the end, and `{}` leaves one open.
+Tensor slice(const Tensor& x, int axis, const std::optional<Dim>& start, const std::optional<Dim>& stop = {},
+             int64_t step = 1);
+Tensor flip(const Tensor& x, const Axes& axes);
+
+/// Pieces of `size` entries; the last may be smaller. Their number pins a dynamic axis.
+std::vector<Tensor> split(const Tensor& x, const Dim& size, int axis = 0);
+std::vector<Tensor> split_with_sizes(const Tensor& x, const std::vector<Dim>& sizes, int axis = 0);
+/// At most `count` pieces of equal size; the last may be smaller.
+std::vector<Tensor> chunk(const Tensor& x, int64_t count, int axis = 0);
+/// Every entry along `axis`, without that axis.
+std::vector<Tensor> unbind(const Tensor& x, int axis = 0);
 
 }  // namespace gradcast

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <gradcast/nn/module.h>
+#include <gradcast/ops/activation.h>
 #include <gradcast/ops/elementwise.h>
 #include <gradcast/ops/random.h>
 #include <gradcast/ops/reduce.h>

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <gradcast/ops/random.h>
+
+namespace gradcast {
+
+// `shape` in `sample` is put before the shape of the parameters.
+
+class Normal {
+ public:
+  Normal(const Operand& loc, const Operand& scale);
+
+  Tensor sample(const Shape& shape = {}, const RandomOptions& options = {}) const;
+  /// A sample through which gradients reach the parameters.
+  Tensor rsample(const Shape& shape = {}, const RandomOptions& options = {}) const;
+  Tensor log_prob(const Tensor& value) const;
+  Tensor entropy() const;
+
+  const Tensor& loc() const { return loc_; }
+  const Tensor& scale() const { return scale_; }
+
+ private:
+  Tensor loc_, scale_;
+};
+
+/// A choice among the entries of the last axis.
+class Categorical {
+ public:
+  static Categorical from_logits(const Tensor& logits);
+  /// The weights need not add up to 1.
+  static Categorical from_probs(const Tensor& weights);
+
+  Tensor sample(const Shape& shape = {}, const RandomOptions& options = {}) const;
+  Tensor log_prob(const Tensor& value) const;
+  Tensor entropy() const;
+
+  /// Normalised: the log-probabilities.
+  const Tensor& logits() const { return logits_; }
+  Tensor probs() const;
+
+ private:
+  explicit Categorical(Tensor logits) : logits_(std::move(logits)) {}
+
+  Tensor logits_;
+};
+
+}  // namespace gradcast

@@ -1,0 +1,140 @@
+#include "support.h"
+
+// Pad's size arguments are the amounts, none negative, in the order of `pad`.
+namespace gradcast::detail {
+namespace {
+
+Shape concatenated_shape(const OpCall& call) {
+  const int axis = call.get<AlongAxis>().axis;
+  const Shape first = call.in[0].shape();
+  Dim total = 0;
+  for (const Tensor& part : call.in) {
+    if (part.dim() != first.size() ||
+        !require_equal(call.kind, with_size(part.shape(), axis, 0), with_size(first, axis, 0))) {
+      fail("cat: cannot join ", first, " and ", part.shape(), " along axis ", axis, ": the other sizes must be equal");
+    }
+    total = total + part.size(axis);
+  }
+  return with_size(first, axis, total);
+}
+
+Shape padded_shape(const OpCall& call) {
+  const PadMode mode = call.get<Border>().mode;
+  Shape shape = call.in[0].shape();
+  for (int i = 0; i < call.sizes.size(); ++i) {
+    const int axis = shape.size() - 1 - i / 2;
+    const int64_t size = sizes_of(call.in[0])[axis], amount = sample(call.sizes[i]);
+    const int64_t most = mode == PadMode::Reflect ? size - 1 : mode == PadMode::Circular || size == 0 ? size : amount;
+    if (mode != PadMode::Constant && amount > 0 && amount > most) {
+      fail("pad: this mode can add at most ", most, " to axis ", axis, " of ", call.in[0].shape(), ", not ", amount);
+    }
+    shape[axis] = shape[axis] + call.sizes[i];
+  }
+  return shape;
+}
+
+Tensor pad_axis(const Tensor& x, int axis, const Dim& before, const Dim& after, const Border& border) {
+  if (always_equal(before, 0) && always_equal(after, 0)) return x;
+  const Dim size = x.size(axis);
+  if (border.mode == PadMode::Constant) {
+    const auto filler = [&](const Dim& count) {
+      return full(with_size(x.shape(), axis, count), border.value, x.dtype());
+    };
+    return cat({filler(before), x, filler(after)}, axis);
+  }
+  const Tensor place = arange(-before, size + after);
+  return index_select(x, axis,
+                      border.mode == PadMode::Reflect     ? (size - 1) - abs((size - 1) - abs(place))
+                      : border.mode == PadMode::Replicate ? clamp(place, 0, size - 1)
+                                                          : place % size);
+}
+
+}  // namespace
+
+ValueTypes infer(AssembleOp op, const OpCall& call) {
+  switch (op) {
+    case AssembleOp::Concat: return {{call.in[0].dtype(), concatenated_shape(call)}};
+    case AssembleOp::Pad: return {{call.in[0].dtype(), padded_shape(call)}};
+  }
+  unknown_op();
+}
+
+Tensors gradient(AssembleOp op, const GradientCall& call) {
+  switch (op) {
+    case AssembleOp::Concat: {
+      const int axis = call.get<AlongAxis>().axis;
+      std::vector<Dim> sizes;
+      for (const Tensor& part : call.in) sizes.push_back(part.size(axis));
+      return split_with_sizes(call.grad(), sizes, axis);
+    }
+    case AssembleOp::Pad: return gradient_of_decomposition(call);
+  }
+  unknown_op();
+}
+
+Outputs decompose(AssembleOp op, const OpCall& call) {
+  if (op != AssembleOp::Pad) return {};
+  Tensor x = call.in[0];
+  for (int i = 0; i < call.sizes.size(); i += 2)
+    x = pad_axis(x, x.dim() - 1 - i / 2, call.sizes[i], call.sizes[i + 1], call.get<Border>());
+  return {x};
+}
+
+}  // namespace gradcast::detail
+
+namespace gradcast {
+
+using namespace detail;
+
+Tensor cat(const std::vector<Tensor>& tensors, int axis) {
+  if (tensors.empty() || tensors[0].dim() == 0) fail("cat: expected at least one tensor, with at least one axis");
+  DType dtype = tensors[0].dtype();
+  for (const Tensor& part : tensors) dtype = promoted_type(dtype, part.dtype());
+  Tensors parts;
+  for (const Tensor& part : tensors) parts.push_back(part.to(dtype));
+  return run_op({OpKind::Concat, AlongAxis{checked_axis("cat", axis, parts[0].dim())}, parts, {}})[0];
+}
+
+Tensor stack(const std::vector<Tensor>& tensors, int axis) {
+  if (tensors.empty()) fail("stack: expected at least one tensor");
+  Tensors parts;
+  for (const Tensor& part : tensors) {
+    if (!require_equal(OpKind::Concat, part.shape(), tensors[0].shape()))
+      fail("stack: found the shapes ", tensors[0].shape(), " and ", part.shape(), ", expected one");
+    parts.push_back(part.unsqueeze(axis));
+  }
+  return cat(parts, axis);
+}
+
+Tensor tile(const Tensor& x, const Shape& counts) {
+  Tensor tiled = x;
+  while (tiled.dim() < counts.size()) tiled = tiled.unsqueeze(0);
+  for (int i = 0; i < counts.size(); ++i) {
+    if (sample(counts[i]) < 0) fail("tile: found the counts ", counts, ", expected none below zero");
+    if (always_equal(counts[i], 1)) continue;
+    const int axis = tiled.dim() - counts.size() + i;
+    const Tensor once = tiled.unsqueeze(axis);
+    tiled = once.expand(with_size(once.shape(), axis, counts[i])).flatten(axis, axis + 1);
+  }
+  return tiled;
+}
+
+Tensor roll(const Tensor& x, const Dim& shift, int axis) {
+  return index_select(x, axis, (arange(x.size(axis)) - shift) % x.size(axis));
+}
+
+Tensor pad(const Tensor& x, const Shape& amounts, const PadOptions& options) {
+  if (amounts.size() % 2 != 0 || amounts.size() > 2 * x.dim()) {
+    fail("pad: found the amounts ", amounts, " for shape ", x.shape(), ", expected two for each of its last axes");
+  }
+  Shape added;
+  for (const Dim& amount : amounts) added.push_back(maximum(amount, 0));
+  Tensor y = run_op(OpKind::Pad, {x}, Border{options.mode, options.value}, added);
+  for (int i = 0; i < amounts.size(); i += 2) {
+    const Dim before = added[i] - amounts[i], cropped = before + added[i + 1] - amounts[i + 1];
+    if (!always_equal(cropped, 0)) y = y.narrow(-1 - i / 2, before, y.size(-1 - i / 2) - cropped);
+  }
+  return y;
+}
+
+}  // namespace gradcast

@@ -1,0 +1,64 @@
+#include "support.h"
+
+// ArgSort's size argument is the number of positions that it gives.
+namespace gradcast::detail {
+
+ValueTypes infer(LineOp op, const OpCall& call) {
+  const Tensor& x = call.in[0];
+  const int axis = call.get<AlongAxis>().axis;
+  switch (op) {
+    case LineOp::CumSum: return {type_of(x)};
+    case LineOp::ArgSort:
+      if (sample(call.sizes[0]) < 0 || sample(call.sizes[0]) > sizes_of(x)[axis])
+        fail("topk: axis ", axis, " of ", x.shape(), " does not have ", call.sizes[0], " entries");
+      return {{int64, with_size(x.shape(), axis, call.sizes[0])}};
+  }
+  unknown_op();
+}
+
+Tensors gradient(LineOp op, const GradientCall& call) {
+  const auto [axis, step] = call.get<AlongAxis>();
+  switch (op) {
+    case LineOp::CumSum: return {run_op(OpKind::CumSum, {call.grad()}, AlongAxis{axis, -step})};
+    case LineOp::ArgSort: return {};
+  }
+  unknown_op();
+}
+
+Outputs decompose(LineOp /*op*/, const OpCall& /*call*/) { return {}; }
+
+namespace {
+
+Tensor first_positions(const Tensor& x, int axis, bool descending, const std::optional<Dim>& count) {
+  const AlongAxis along{checked_axis("sort", axis, x.dim()), descending ? -1 : 1};
+  return with_an_axis(x.dtype() == boolean ? x.to(int32) : x, [&](const Tensor& keys) {
+    return run_op(OpKind::ArgSort, {keys}, along, {count.value_or(keys.size(axis))});
+  });
+}
+
+}  // namespace
+}  // namespace gradcast::detail
+
+namespace gradcast {
+
+using namespace detail;
+
+Tensor cumsum(const Tensor& x, int axis) {
+  const AlongAxis along{checked_axis("cumsum", axis, x.dim())};
+  return with_an_axis(is_floating_point(x.dtype()) ? x : x.to(int64),
+                      [&](const Tensor& terms) { return run_op(OpKind::CumSum, {terms}, along); });
+}
+
+Tensor argsort(const Tensor& x, int axis, bool descending) { return first_positions(x, axis, descending, {}); }
+
+ValuesAndIndices sort(const Tensor& x, int axis, bool descending) {
+  const Tensor indices = argsort(x, axis, descending);
+  return {gather(x, axis, indices), indices};
+}
+
+ValuesAndIndices topk(const Tensor& x, const Dim& k, int axis, bool largest) {
+  const Tensor indices = first_positions(x, axis, largest, k);
+  return {gather(x, axis, indices), indices};
+}
+
+}  // namespace gradcast

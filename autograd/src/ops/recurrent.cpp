@@ -1,0 +1,128 @@
+#include <gradcast/autograd.h>
+
+#include "support.h"
+
+// Recurrent:     (x, state, weight_ih, weight_hh, bias_ih, bias_hh) to (y, last state).
+// RecurrentGrad: (the gates' shares from x, state, weight_hh, bias_hh, gradient of y, gradient of the last state) to
+//                the gradients of the first four.
+namespace gradcast::detail {
+namespace {
+
+Tensors step(Cell cell, const Tensor& from_input, const Tensor& from_hidden, const Tensors& state) {
+  switch (cell) {
+    case Cell::Tanh: return {tanh(from_input + from_hidden)};
+    case Cell::ReLU: return {relu(from_input + from_hidden)};
+    case Cell::LSTM: {
+      const Tensors gates = chunk(from_input + from_hidden, 4, 1);
+      const Tensor c = sigmoid(gates[1]) * state[1] + sigmoid(gates[0]) * tanh(gates[2]);
+      return {sigmoid(gates[3]) * tanh(c), c};
+    }
+    case Cell::GRU: {
+      const Tensors x = chunk(from_input, 3, 1), h = chunk(from_hidden, 3, 1);
+      return {lerp(tanh(x[2] + sigmoid(x[0] + h[0]) * h[2]), state[0], sigmoid(x[1] + h[1]))};
+    }
+  }
+  unknown_op();
+}
+
+Outputs unrolled(const Recurrence& settings, const Tensor& from_input, const Tensor& first_state, const Tensor& weight,
+                 const Tensor& bias) {
+  const int64_t steps =
+      pinned_size(from_input.size(0), "a recurrent layer written out step by step (as its gradient is)");
+  Tensors state = unbind(first_state);
+  Tensors outputs(steps);
+  for (int64_t i = 0; i < steps; ++i) {
+    const int64_t time = settings.reverse ? steps - 1 - i : i;
+    state = step(settings.cell, from_input[time], linear(state[0], weight, bias), state);
+    outputs[time] = state[0];
+  }
+  return {stack(outputs), stack(state)};
+}
+
+Outputs unrolled_gradients(const OpCall& call) {
+  const bool create_graph = is_grad_enabled();
+  const GradMode recording(true);
+  Tensors inputs;
+  for (const Tensor& input : call.in.first(4)) inputs.push_back(run_op(OpKind::Identity, {input}).requires_grad_());
+  const Outputs outputs = unrolled(call.get<Recurrence>(), inputs[0], inputs[1], inputs[2], inputs[3]);
+  const Tensors grads =
+      grad({outputs[0], outputs[1]}, inputs, {.grad_outputs = {call.in[4], call.in[5]}, .create_graph = create_graph});
+  return {grads[0], grads[1], grads[2], grads[3]};
+}
+
+ValueTypes recurrent_types(const OpCall& call) {
+  const Tensor& x = call.in[0];
+  const Recurrence& settings = call.get<Recurrence>();
+  const Dim hidden = call.in[3].size(1), span = hidden * settings.gates();
+  require_shape(call.kind, "weight_hh", call.in[3], {span, hidden});
+  if (!require_equal(call.kind, call.in[2].shape(), {span, x.size(2)})) {
+    fail("recurrent: the input has ", x.size(2), " features, but weight_ih has shape ", call.in[2].shape(),
+         ", expected ", Shape{span, x.size(2)});
+  }
+  require_shape(call.kind, "the state", call.in[1], {settings.states(), x.size(1), hidden});
+  require_shape(call.kind, "bias_ih", call.in[4], {span});
+  require_shape(call.kind, "bias_hh", call.in[5], {span});
+  return {{x.dtype(), {x.size(0), x.size(1), hidden}}, {x.dtype(), {settings.states(), x.size(1), hidden}}};
+}
+
+}  // namespace
+
+ValueTypes infer(RecurrentOp op, const OpCall& call) {
+  require_floats(call);
+  switch (op) {
+    case RecurrentOp::Recurrent: return recurrent_types(call);
+    case RecurrentOp::RecurrentGrad:
+      return {type_of(call.in[0]), type_of(call.in[1]), type_of(call.in[2]), type_of(call.in[3])};
+  }
+  unknown_op();
+}
+
+Tensors gradient(RecurrentOp op, const GradientCall& call) {
+  if (op == RecurrentOp::RecurrentGrad) return gradient_of_decomposition(call);
+  const Tensor &x = call.in[0], &weight_ih = call.in[2];
+  const auto incoming = [&](int output) {
+    return call.grads[output].defined() ? call.grads[output] : zeros_like(call.out[output]);
+  };
+  const Outputs grads =
+      run_op_outputs(OpKind::RecurrentGrad,
+                     {linear(x, weight_ih, call.in[4]), call.in[1], call.in[3], call.in[5], incoming(0), incoming(1)},
+                     call.attributes);
+  return {call.when_needed(0, [&] { return matmul(grads[0], weight_ih); }),
+          grads[1],
+          call.when_needed(2, [&] { return matmul(grads[0].flatten(0, 1).t(), x.flatten(0, 1)); }),
+          grads[2],
+          grads[0],
+          grads[3]};
+}
+
+Outputs decompose(RecurrentOp op, const OpCall& call) {
+  switch (op) {
+    case RecurrentOp::Recurrent:
+      return unrolled(call.get<Recurrence>(), linear(call.in[0], call.in[2], call.in[4]), call.in[1], call.in[3],
+                      call.in[5]);
+    case RecurrentOp::RecurrentGrad: return unrolled_gradients(call);
+  }
+  unknown_op();
+}
+
+}  // namespace gradcast::detail
+
+gradcast::RecurrentResult gradcast::recurrent(Cell cell, const Tensor& x, const Tensor& state,
+                                              const RecurrentWeights& weights, bool reverse) {
+  using namespace detail;
+  if (x.dim() != 3 || sample(x.size(0)) == 0)
+    fail("recurrent: found an input of shape ", x.shape(), ", expected [time, batch, features] with at least one step");
+  const Tensor& weight_hh = weights.weight_hh;
+  if (weight_hh.dim() != 2 || sample(weight_hh.size(1)) == 0)
+    fail("recurrent: weight_hh has shape ", weight_hh.shape(), ", expected [gates * hidden, hidden]");
+  const Recurrence settings{cell, reverse};
+  const auto or_zeros = [&](const Tensor& given, const Shape& shape) {
+    return given.defined() ? given : zeros(shape, x.dtype());
+  };
+  const Outputs outputs = run_op_outputs(
+      OpKind::Recurrent,
+      {x, or_zeros(state, {settings.states(), x.size(1), weight_hh.size(1)}), weights.weight_ih, weight_hh,
+       or_zeros(weights.bias_ih, {weight_hh.size(0)}), or_zeros(weights.bias_hh, {weight_hh.size(0)})},
+      settings);
+  return {outputs[0], outputs[1]};
+}

@@ -1,0 +1,56 @@
+#include <cmath>
+
+#include "support.h"
+
+// Reductions that are made of other ops.
+namespace gradcast {
+
+using namespace detail;
+
+namespace {
+
+void require_real(const char* op, const Tensor& x) {
+  if (!is_floating_point(x.dtype()))
+    fail(op, ": found ", x.dtype(), ", expected a floating-point type; convert with to()");
+}
+
+// A power of numbers that are not negative, with a gradient of zero at zero.
+Tensor flat_power(const Tensor& x, double p) {
+  const Tensor is_zero = x == 0;
+  return where(is_zero, p > 0 ? 0 : INFINITY, pow(where(is_zero, 1, x), p));
+}
+
+}  // namespace
+
+Tensor any(const Tensor& x, const Axes& axes, bool keepdim) { return sum(x.to(boolean), axes, keepdim) > 0; }
+Tensor all(const Tensor& x, const Axes& axes, bool keepdim) { return sum(logical_not(x), axes, keepdim) == 0; }
+
+Tensor logsumexp(const Tensor& x, const Axes& axes, bool keepdim) {
+  const Tensor top = amax(x.detach().to(real_type(x.dtype())), axes, true), shift = where(isinf(top), 0, top);
+  const Tensor logs = log(sum(exp(x - shift), axes, keepdim));
+  return logs + shift.reshape(logs.shape());
+}
+
+Tensor var(const Tensor& x, const Axes& axes, const VarianceOptions& options) {
+  require_real("var", x);
+  Dim count = 1;
+  for (int axis : sorted_axes("var", axes, x.dim())) count = count * x.size(axis);
+  return sum(square(x - mean(x, axes, true)), axes, options.keepdim) / maximum(count - options.correction, 0);
+}
+
+Tensor stddev(const Tensor& x, const Axes& axes, const VarianceOptions& options) {
+  return flat_root(var(x, axes, options));
+}
+
+Tensor norm(const Tensor& x, double p, const Axes& axes, bool keepdim) {
+  require_real("norm", x);
+  if (p == 2) return flat_root(sum(x * x, axes, keepdim));
+  if (p == 1) return sum(abs(x), axes, keepdim);
+  if (p == 0) return sum((x != 0).to(x.dtype()), axes, keepdim);
+  if (std::isinf(p)) return (p > 0 ? amax : amin)(abs(x), axes, keepdim);
+  return flat_power(sum(flat_power(abs(x), p), axes, keepdim), 1 / p);
+}
+
+Tensor normalize(const Tensor& x, double p, int axis, double eps) { return x / clamp(norm(x, p, axis, true), eps); }
+
+}  // namespace gradcast
