@@ -3,6 +3,7 @@
 #include <gradcast/optim/adam.h>
 #include <gradcast/optim/adaptive.h>
 #include <gradcast/optim/clip_grad.h>
+#include <gradcast/optim/lbfgs.h>
 #include <gradcast/optim/lookahead.h>
 #include <gradcast/optim/one_cycle.h>
 #include <gradcast/optim/optimizer.h>

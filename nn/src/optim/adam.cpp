@@ -34,7 +34,7 @@ void fused_adam(const Tensor& parameter, const Tensor& grad, const Slots& state,
 void amsgrad(const Tensor& parameter, const Tensor& grad, const Slots& state, const Slots& hyper) {
   Moments moments = update_moments(apply_weight_decay(parameter, grad, hyper), state, hyper);
   const Tensor& largest = state.at("max_exp_avg_sq");
-  largest.assign(where(largest > moments.square, largest, moments.square));
+  largest.assign(maximum(largest, moments.square));
   moments.square = largest;
   parameter.assign(parameter - hyper.at("lr") * adam_direction(moments, hyper));
 }
@@ -65,9 +65,10 @@ void radam(const Tensor& parameter, const Tensor& grad, const Slots& state, cons
 }
 
 void lamb(const Tensor& parameter, const Tensor& grad, const Slots& state, const Slots& hyper) {
+  // The decay joins the direction, not the gradient.
   const Tensor direction =
       apply_weight_decay(parameter, adam_direction(update_moments(grad, state, hyper), hyper), hyper);
-  const Tensor size = sqrt(sum(parameter * parameter)), length = sqrt(sum(direction * direction));
+  const Tensor size = norm(parameter), length = norm(direction);
   // A parameter of zeros, as many biases start, would otherwise never move.
   const Tensor trust = where(size > 0, size / where(length > 0, length, 1), 1);
   parameter.assign(parameter - hyper.at("lr") * trust * direction);
@@ -80,7 +81,7 @@ void adabound(const Tensor& parameter, const Tensor& grad, const Slots& state, c
   const Tensor lowest = final_lr * (1 - 1 / (progress + 1)), highest = final_lr * (1 + 1 / progress);
   const Tensor rate =
       lr * sqrt(moments.square_share) / moments.average_share / (sqrt(moments.square) + hyper.at("eps"));
-  parameter.assign(parameter - where(rate < lowest, lowest, where(rate > highest, highest, rate)) * moments.average);
+  parameter.assign(parameter - clamp(rate, lowest, highest) * moments.average);
 }
 
 template <class Options>

@@ -42,11 +42,10 @@ void rprop(const Tensor& parameter, const Tensor& grad, const Slots& state, cons
   const Tensor last_size = where(count_step(state) == 1, hyper.at("lr"), size);
   const Tensor wanted = where(agreement > 0, last_size * hyper.at("eta_plus"),
                               where(agreement < 0, last_size * hyper.at("eta_minus"), last_size));
-  size.assign(where(wanted < hyper.at("step_size_min"), hyper.at("step_size_min"),
-                    where(wanted > hyper.at("step_size_max"), hyper.at("step_size_max"), wanted)));
+  size.assign(clamp(wanted, hyper.at("step_size_min"), hyper.at("step_size_max")));
   // An element that has overshot rests for one step.
   previous.assign(where(agreement < 0, 0, grad));
-  parameter.assign(parameter - where(previous > 0, size, where(previous < 0, -size, 0)));
+  parameter.assign(parameter - sign(previous) * size);
 }
 
 }  // namespace

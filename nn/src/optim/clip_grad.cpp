@@ -7,16 +7,18 @@ namespace gradcast::optim {
 
 using namespace detail;
 
-Tensor clip_grad_norm_(const std::vector<Tensor>& parameters, double max_norm) {
+Tensor clip_grad_norm_(const std::vector<Tensor>& parameters, double max_norm, double norm_type) {
   // An infinite limit is the usual way to measure the norm only.
   if (!(max_norm >= 0)) fail("clip_grad_norm_: found max_norm = ", max_norm, ", expected at least 0");
+  if (!(norm_type > 0)) fail("clip_grad_norm_: found norm_type = ", norm_type, ", expected more than 0");
   const NoGrad no_grad;
-  Tensor squares = scalar(0.0);
+  std::vector<Tensor> norms;
   for (const Tensor& parameter : parameters) {
-    if (const Tensor grad = parameter.grad(); grad.defined()) squares += sum(grad * grad);
+    if (const Tensor grad = parameter.grad(); grad.defined()) norms.push_back(norm(grad, norm_type));
   }
-  Tensor total = sqrt(squares);
-  const Tensor ratio = max_norm / (total + 1e-6), scale = where(ratio > 1, 1, ratio);
+  if (norms.empty()) return scalar(0.0);
+  Tensor total = norm(stack(norms), norm_type);
+  const Tensor scale = minimum(max_norm / (total + 1e-6), 1);
   for (const Tensor& parameter : parameters) {
     if (const Tensor grad = parameter.grad(); grad.defined()) parameter.set_grad(grad * scale);
   }
@@ -27,8 +29,7 @@ void clip_grad_value_(const std::vector<Tensor>& parameters, double clip_value) 
   if (!(clip_value >= 0)) fail("clip_grad_value_: found clip_value = ", clip_value, ", expected at least 0");
   const NoGrad no_grad;
   for (const Tensor& parameter : parameters) {
-    if (const Tensor grad = parameter.grad(); grad.defined())
-      parameter.set_grad(where(grad < -clip_value, -clip_value, where(grad > clip_value, clip_value, grad)));
+    if (const Tensor grad = parameter.grad(); grad.defined()) parameter.set_grad(clamp(grad, -clip_value, clip_value));
   }
 }
 

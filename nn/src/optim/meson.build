@@ -2,6 +2,8 @@ optim_sources = files(
   'adam.cpp',
   'adaptive.cpp',
   'clip_grad.cpp',
+  'lbfgs.cpp',
+  'line_search.cpp',
   'lookahead.cpp',
   'one_cycle.cpp',
   'optimizer.cpp',
