@@ -100,7 +100,7 @@ int main(int argc, char** argv) try {
     adam.step();
     if (step % 100 == 0) target.load_state_dict(q.state_dict());
     // Q-learning does not improve steadily, so it stops at the first flawless trial.
-    if (step % 500 == 0 && score(q, 10) == longest_episode) break;
+    if (step % 500 == 0 && score(q, 25) == longest_episode) break;
   }
 
   const double result = score(q, 20);
