@@ -10,7 +10,9 @@ using namespace detail;
 namespace {
 
 Tensor reduced(const Tensor& losses, Reduction reduction) {
-  return reduction == Reduction::Mean ? losses.mean() : reduction == Reduction::Sum ? losses.sum() : losses;
+  if (reduction == Reduction::None) return losses;
+  if (reduction == Reduction::Mean) return losses.mean();
+  return reduction == Reduction::BatchMean && losses.dim() > 0 ? losses.sum() / losses.size(0) : losses.sum();
 }
 
 void require_same_shape(const char* loss, const Tensor& input, const Tensor& target) {
@@ -18,6 +20,21 @@ void require_same_shape(const char* loss, const Tensor& input, const Tensor& tar
     fail(loss, ": the input has shape ", input.shape(), " and the target ", target.shape(),
          ", expected the same shape");
   }
+}
+
+Tensor huber(const Tensor& error, double delta) {
+  const Tensor slope = clamp(error, -delta, delta);
+  return slope * (error - slope * 0.5);
+}
+
+// A weight that made the losses larger would change their mean without a word.
+void require_broadcasts_to(const char* loss, const char* what, const Tensor& weight, const Tensor& input) {
+  bool fits = weight.dim() <= input.dim();
+  for (int axis = -1; fits && axis >= -weight.dim(); --axis) {
+    fits = sample(weight.size(axis)) == 1 || sample(weight.size(axis)) == sample(input.size(axis));
+  }
+  if (!fits)
+    fail(loss, ": found a ", what, " of shape ", weight.shape(), ", expected it to broadcast to ", input.shape());
 }
 
 int class_axis(const char* loss, const Tensor& input, const Tensor& weight) {
@@ -73,6 +90,49 @@ Tensor class_index_loss(const char* loss, const Tensor& log_probabilities, const
 Tensor mse_loss(const Tensor& input, const Tensor& target, const LossOptions& options) {
   require_same_shape("mse_loss", input, target);
   return reduced(pow(input - target, 2), options.reduction);
+}
+
+Tensor l1_loss(const Tensor& input, const Tensor& target, const LossOptions& options) {
+  require_same_shape("l1_loss", input, target);
+  return reduced(abs(input - target), options.reduction);
+}
+
+Tensor huber_loss(const Tensor& input, const Tensor& target, const HuberLossOptions& options) {
+  if (!(options.delta > 0)) fail("huber_loss: found delta = ", options.delta, ", expected more than 0");
+  require_same_shape("huber_loss", input, target);
+  return reduced(huber(input - target, options.delta), options.reduction);
+}
+
+Tensor smooth_l1_loss(const Tensor& input, const Tensor& target, const SmoothL1LossOptions& options) {
+  const double beta = options.beta;
+  if (!(beta >= 0)) fail("smooth_l1_loss: found beta = ", beta, ", expected 0 or more");
+  require_same_shape("smooth_l1_loss", input, target);
+  return reduced(beta == 0 ? abs(input - target) : huber(input - target, beta) / beta, options.reduction);
+}
+
+Tensor binary_cross_entropy_with_logits(const Tensor& logits, const Tensor& target,
+                                        const BinaryCrossEntropyOptions& options) {
+  constexpr const char* loss = "binary_cross_entropy_with_logits";
+  require_same_shape(loss, logits, target);
+  const Tensor wanted = is_floating_point(target.dtype()) ? target : target.to(logits.dtype());
+  Tensor log_probability = log_sigmoid(logits);
+  if (options.pos_weight.defined()) {
+    require_broadcasts_to(loss, "pos_weight", options.pos_weight, logits);
+    log_probability *= 1 + (options.pos_weight - 1) * wanted;
+  }
+  Tensor losses = (1 - wanted) * logits - log_probability;
+  if (options.weight.defined()) {
+    require_broadcasts_to(loss, "weight", options.weight, logits);
+    losses *= options.weight;
+  }
+  return reduced(losses, options.reduction);
+}
+
+Tensor kl_div(const Tensor& input, const Tensor& target, const KlDivOptions& options) {
+  require_same_shape("kl_div", input, target);
+  if (options.log_target) return reduced(exp(target) * (target - input), options.reduction);
+  // A probability of 0 adds nothing, although its logarithm is infinite.
+  return reduced(target * (log(where(target == 0, 1, target)) - input), options.reduction);
 }
 
 Tensor nll_loss(const Tensor& input, const Tensor& target, const NllLossOptions& options) {

@@ -1,4 +1,8 @@
 sources = files(
+  'init_test.cpp',
+  'layer_table.cpp',
+  'layer_test.cpp',
   'module_test.cpp',
+  'sequence_test.cpp',
 )
 has_native_cases = false

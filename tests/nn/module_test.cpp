@@ -81,6 +81,32 @@ TEST_CASE("an observer sees nested calls, also those that fail, for as long as i
   CHECK(outer.text == "([1])");
 }
 
+TEST_CASE("a summary lists modules, shapes and parameters, and changes nothing") {
+  const nn::Conv1d frozen(2, 200, 3);
+  frozen.freeze();
+  const nn::ReLU twice;
+  const nn::Sequential net(frozen, nn::BatchNorm1d(200), twice, nn::AdaptiveAvgPool1d(3), twice, Tied());
+  CHECK("\n" + summary(net, {ones({4, 2, 10})}) == R"(
+Module      Type               Output                    Parameters
+-------------------------------------------------------------------
+(net)       Sequential         [4, 200, 3]                        0
+0           Conv1d             [4, 200, 8]                    1,400
+1           BatchNorm1d        [4, 200, 8]                      400
+2           ReLU               [4, 200, 8]; [4, 200, 3]           0
+3           AdaptiveAvgPool1d  [4, 200, 3]                        0
+5           Tied               [4, 200, 3]                        0
+5.layers.0  Linear             [4, 200, 3]                       12
+5.layers.1  Linear             [4, 200, 3]                        9
+5.head      Linear             [4, 200, 3]                        3
+5.drop      Dropout            [4, 200, 3]                        0
+-------------------------------------------------------------------
+Parameters: 1,824 (424 trainable, 1,400 frozen)
+)");
+  CHECK(net[1]->is_training());
+  CHECK(net.state_dict().at("1.num_batches_tracked").item<int>() == 0);
+  CHECK(summary(nn::LSTM(2, 3), {ones({5, 2})}).find("LSTM  [5, 3], [1, 3], [1, 3]") != std::string::npos);
+}
+
 TEST_CASE("a copy shares parameters and mode; a clone shares nothing and keeps ties") {
   const Tied net;
   const Tied copy = net, clone = net.clone();  // NOLINT(performance-unnecessary-copy-initialization)

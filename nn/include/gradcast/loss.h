@@ -4,7 +4,8 @@
 
 namespace gradcast {
 
-enum class Reduction { Mean, Sum, None };
+/// `BatchMean` is the sum divided by the size of axis 0.
+enum class Reduction { Mean, Sum, None, BatchMean };
 
 struct LossOptions {
   Reduction reduction = Reduction::Mean;
@@ -12,6 +13,43 @@ struct LossOptions {
 
 /// The squared error. Shapes that differ are an error, because broadcasting them is nearly always a mistake.
 Tensor mse_loss(const Tensor& input, const Tensor& target, const LossOptions& options = {});
+
+/// The absolute error.
+Tensor l1_loss(const Tensor& input, const Tensor& target, const LossOptions& options = {});
+
+struct HuberLossOptions {
+  Reduction reduction = Reduction::Mean;
+  double delta = 1;
+};
+
+/// Half the squared error up to an error of `delta`, and a straight line from there.
+Tensor huber_loss(const Tensor& input, const Tensor& target, const HuberLossOptions& options = {});
+
+struct SmoothL1LossOptions {
+  Reduction reduction = Reduction::Mean;
+  double beta = 1;
+};
+
+/// `huber_loss` divided by its `delta`, which is `beta` here. At 0 it is `l1_loss`.
+Tensor smooth_l1_loss(const Tensor& input, const Tensor& target, const SmoothL1LossOptions& options = {});
+
+struct BinaryCrossEntropyOptions {
+  Tensor weight{};  ///< Multiplies the losses, and broadcasts to their shape.
+  Reduction reduction = Reduction::Mean;
+  Tensor pos_weight{};  ///< The same for the positive targets' part alone.
+};
+
+/// The cross-entropy between `sigmoid(logits)` and the probabilities in `target`.
+Tensor binary_cross_entropy_with_logits(const Tensor& logits, const Tensor& target,
+                                        const BinaryCrossEntropyOptions& options = {});
+
+struct KlDivOptions {
+  Reduction reduction = Reduction::Mean;  ///< `BatchMean` gives the divergence as it is usually defined.
+  bool log_target = false;
+};
+
+/// The terms of the Kullback-Leibler divergence of the log-probabilities `input` from the probabilities `target`.
+Tensor kl_div(const Tensor& input, const Tensor& target, const KlDivOptions& options = {});
 
 struct NllLossOptions {
   Tensor weight{};  ///< One per class.

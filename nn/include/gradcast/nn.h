@@ -1,10 +1,19 @@
 #pragma once
 
 #include <gradcast/nn/activation.h>
+#include <gradcast/nn/attention.h>
 #include <gradcast/nn/conv.h>
+#include <gradcast/nn/dropout.h>
+#include <gradcast/nn/embedding.h>
+#include <gradcast/nn/init.h>
 #include <gradcast/nn/linear.h>
 #include <gradcast/nn/loss.h>
 #include <gradcast/nn/module.h>
 #include <gradcast/nn/norm.h>
 #include <gradcast/nn/pool.h>
+#include <gradcast/nn/recurrent.h>
+#include <gradcast/nn/recurrent_cell.h>
 #include <gradcast/nn/sequential.h>
+#include <gradcast/nn/shape.h>
+#include <gradcast/nn/summary.h>
+#include <gradcast/nn/transformer.h>

@@ -28,4 +28,7 @@ struct ModuleAccess {
   static const void* identity(const nn::ModuleBase& module) { return module.training_.get(); }
 };
 
+/// Such as "Conv2d", or the unqualified name of a user's class.
+std::string type_name(const nn::ModuleBase& module);
+
 }  // namespace gradcast::detail

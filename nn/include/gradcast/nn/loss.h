@@ -16,6 +16,11 @@ struct Loss : Module<Loss<Options, loss>> {
 };
 
 using MSELoss = Loss<LossOptions, mse_loss>;
+using L1Loss = Loss<LossOptions, l1_loss>;
+using HuberLoss = Loss<HuberLossOptions, huber_loss>;
+using SmoothL1Loss = Loss<SmoothL1LossOptions, smooth_l1_loss>;
+using BCEWithLogitsLoss = Loss<BinaryCrossEntropyOptions, binary_cross_entropy_with_logits>;
+using KLDivLoss = Loss<KlDivOptions, kl_div>;
 using NLLLoss = Loss<NllLossOptions, nll_loss>;
 using CrossEntropyLoss = Loss<CrossEntropyOptions, cross_entropy>;
 
