@@ -42,4 +42,8 @@ foreach folder : ['kernels', 'autograd', 'op_table', 'nn', 'optim', 'data', 'tra
   endif
 endforeach
 
+if get_option('examples')
+  subdir('workloads')
+endif
+
 configure_file(output: 'programs.txt', command: ['echo', programs], capture: true)
