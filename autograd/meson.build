@@ -1,4 +1,5 @@
 autograd_includes = include_directories('include', 'internal')
+subdir('src/passes')
 layers += static_library(
   'gradcast_autograd',
   files(
@@ -45,6 +46,7 @@ layers += static_library(
     'src/tensor.cpp',
     'src/trace.cpp',
   ),
+  pass_sources,
   include_directories: autograd_includes,
   dependencies: [kernels],
 )

@@ -17,7 +17,7 @@ support = static_library(
 )
 
 programs = []
-foreach folder : ['kernels', 'autograd', 'op_table', 'nn', 'optim', 'data', 'train', 'export']
+foreach folder : ['kernels', 'autograd', 'op_table', 'nn', 'optim', 'data', 'train', 'export', 'passes', 'checker', 'files', 'runtime']
   subdir(folder)
   programs += folder + '_tests'
   program = executable(

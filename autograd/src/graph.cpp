@@ -87,7 +87,7 @@ class GraphBuilder {
     } else if (node.kind == OpKind::Leaf) {
       graph_.weights.push_back({outputs[0], tensor});
     } else {
-      Graph::Op op{node.kind, node.attributes, {}, node.sizes, std::move(outputs)};
+      Graph::Op op{node.kind, node.attributes, {}, node.sizes, std::move(outputs), node.sequence};
       for (const Edge& edge : std::span(node.inputs).first(input_count(node))) {
         op.inputs.push_back(id_of(edge.tensor));
         if (!node_of(edge.tensor).is_slot()) continue;

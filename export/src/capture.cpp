@@ -3,74 +3,176 @@
 #include <gradcast/autograd.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "autograd/trace.h"
+#include "nn/call_observer.h"
 
 namespace gradcast::detail {
 namespace {
 
-void require_defined(const Tensors& tensors, const char* what) {
-  for (size_t i = 0; i < tensors.size(); ++i) {
-    if (!tensors[i].defined()) fail("export: ", what, " ", i, " is an undefined tensor");
+using Paths = std::unordered_map<const Node*, std::string>;
+
+/// Notes which module was running when each node was made.
+class Scopes final : public CallObserver {
+ public:
+  explicit Scopes(const nn::ModuleBase* root) {
+    if (root == nullptr) return;
+    for (const auto& [path, module] : root->named_modules()) paths_[ModuleAccess::identity(*module)] = path;
+  }
+
+  void enter(const nn::ModuleBase& module) override {
+    const auto found = paths_.find(ModuleAccess::identity(module));
+    running_.push_back(found == paths_.end() ? running_.back() : found->second);
+    changes_[Node().sequence] = running_.back();
+  }
+
+  void leave(const Tensors& /*outputs*/) override {
+    running_.pop_back();
+    changes_[Node().sequence] = running_.back();
+  }
+
+  const std::string& at(uint64_t sequence) const { return std::prev(changes_.upper_bound(sequence))->second; }
+
+ private:
+  std::unordered_map<const void*, std::string> paths_;
+  std::vector<std::string> running_{""};
+  std::map<uint64_t, std::string> changes_{{0, ""}};
+};
+
+template <class Map>
+void require_inputs(const char* option, const Map& by_name, const std::vector<std::string>& names) {
+  for (const auto& [name, unused] : by_name) {
+    if (std::find(names.begin(), names.end(), name) == names.end())
+      fail("export: ", option, " names '", name, "', but the inputs are ", names);
   }
 }
 
-Tensors placeholders_for(const Tensors& samples, const ExportOptions& options) {
-  require_defined(samples, "sample");
-  std::vector<std::string> names = names_or_default(options.input_names, samples.size(), "input");
-  for (size_t i = 0; options.input_names.empty() && i < samples.size(); ++i) {
-    if (node_of(samples[i]).role() == Role::Input) names[i] = node_of(samples[i]).identity->name;
-  }
-  for (const auto& [name, axes] : options.dynamic_axes) {
-    if (std::find(names.begin(), names.end(), name) == names.end())
-      fail("export: dynamic_axes names '", name, "', but the inputs are ", names);
-  }
+NamedTensors placeholders_for(const Samples& samples, const ExportOptions& options) {
+  const std::vector<std::string> names = names_for(samples.tensors, options.input_names, "input");
+  require_inputs("dynamic_axes", options.dynamic_axes, names);
   InputSymbols symbols;
-  Tensors inputs;
-  for (size_t i = 0; i < samples.size(); ++i) {
-    const auto listed = options.dynamic_axes.find(names[i]);
+  NamedTensors inputs;
+  for (size_t i = 0; i < names.size(); ++i) {
+    const auto& [own_name, tensor] = samples.tensors[i];
+    std::vector<DynamicAxis> dynamic;
+    if (samples.dynamic_axes && samples.dynamic_axes->contains(own_name)) dynamic = samples.dynamic_axes->at(own_name);
+    if (const auto listed = options.dynamic_axes.find(names[i]); listed != options.dynamic_axes.end()) {
+      dynamic.insert(dynamic.end(), listed->second.begin(), listed->second.end());
+    }
+    const bool has_batch = i == 0 && options.dynamic_batch && !samples.dynamic_axes;
     const Shape shape =
-        symbols.shape_for(names[i], sizes_of(samples[i]),
-                          listed == options.dynamic_axes.end() ? std::vector<DynamicAxis>() : listed->second,
-                          i == 0 && options.dynamic_batch ? Freedom::Dynamic : Freedom::Follows);
-    inputs.push_back(placeholder(names[i], {samples[i].dtype(), shape}));
+        symbols.shape_for(names[i], sizes_of(tensor), dynamic, has_batch ? Freedom::Dynamic : Freedom::Follows);
+    inputs.emplace_back(own_name.empty() ? names[i] : own_name, placeholder(names[i], {tensor.dtype(), shape}));
   }
   return inputs;
+}
+
+// Paths are taken first, so that they are never the names made unique.
+void name_weights(Graph& graph, const NamedTensors& slots) {
+  Paths paths;
+  std::unordered_set<std::string> taken;
+  for (const auto& [path, slot] : slots) {
+    if (paths.try_emplace(&node_of(slot), path).second) taken.insert(path);
+  }
+  std::unordered_map<std::string, int> uses;
+  for (Graph::Weight& weight : graph.weights) {
+    const Node& node = node_of(weight.tensor);
+    if (!node.is_slot()) continue;
+    const auto path = paths.find(&node);
+    weight.name = path == paths.end() ? node.identity->name : path->second;
+    while (path == paths.end() && !taken.insert(weight.name).second)
+      weight.name = message(node.identity->name, "_", ++uses[node.identity->name]);
+  }
+}
+
+// The last outputs are the new values of `assigned`. Those slots, and the learning rates, become optional inputs.
+void thread_state(Graph& graph, const Tensors& assigned) {
+  std::unordered_map<const Node*, size_t> positions;
+  for (size_t i = 0; i < assigned.size(); ++i)
+    positions[&node_of(assigned[i])] = graph.outputs.size() - assigned.size() + i;
+  graph.output_names.resize(graph.outputs.size());
+  std::erase_if(graph.weights, [&](const Graph::Weight& weight) {
+    const Node& node = node_of(weight.tensor);
+    const auto position = positions.find(&node);
+    if (position != positions.end()) graph.output_names[position->second] = weight.name + ".next";
+    const bool is_input = position != positions.end() || (node.role() == Role::Buffer && node.identity->name == "lr");
+    if (is_input) graph.inputs.push_back({weight.value, weight.name, weight.tensor});
+    return is_input;
+  });
+  // A slot that is assigned but never read carries nothing from step to step.
+  for (size_t i = graph.outputs.size(); i-- > 0;) {
+    if (!graph.output_names[i].empty()) continue;
+    graph.outputs.erase(graph.outputs.begin() + i);
+    graph.output_names.erase(graph.output_names.begin() + i);
+  }
 }
 
 Graph traced_graph(const ExportSource& source, const ExportOptions& options) {
   const Trace trace;
   const GradMode gradients(true);  // The function may compute some of its outputs as gradients.
-  const Tensors inputs = placeholders_for(source.tensors, options);
-  const Tensors outputs = source.function(inputs);
-  require_defined(outputs, "output");
+  Scopes scopes(source.module.get());
+  const NamedTensors inputs = placeholders_for(source.samples, options), named_outputs = source.function(inputs);
+  const std::vector<std::string> output_names = names_for(named_outputs, options.output_names, "output");
+  Tensors outputs = without_names(named_outputs);
+  Tensors assigned;
   for (const Trace::Write& write : trace.writes()) {
     const Node& slot = node_of(write.slot);
-    if (!source.training && (slot.role() == Role::Parameter || slot.role() == Role::Buffer)) {
+    if (slot.role() != Role::Parameter && slot.role() != Role::Buffer) continue;
+    if (!source.training) {
       fail("export: the module assigns ", describe(slot),
            " even in eval mode, and a file keeps no state between calls. List "
            "every submodule in GC_MEMBERS, and pass state in as an argument and out as a result");
     }
+    if (!source.threads_state) continue;
+    assigned.push_back(write.slot);
+    outputs.push_back(write.value);
   }
-  return build_graph(outputs, inputs);
+  Graph graph = build_graph(outputs, without_names(inputs));
+  graph.output_names = output_names;
+  for (Graph::Op& op : graph.ops) op.scope = scopes.at(op.sequence);
+  name_weights(graph, source.slots);
+  if (source.threads_state) thread_state(graph, assigned);
+  return graph;
 }
 
-Graph live_graph(const Tensors& outputs, const ExportOptions& options) {
-  require_defined(outputs, "output");
+Graph live_graph(const NamedTensors& outputs, const ExportOptions& options) {
   if (!options.dynamic_axes.empty())
     fail("export: dynamic_axes is for modules; give a computed tensor's dynamic axes to as_input()");
-  Graph graph = build_graph(outputs, std::nullopt);
-  if (graph.inputs.empty()) {
+  const std::vector<std::string> output_names = names_for(outputs, options.output_names, "output");
+  Graph graph = build_graph(without_names(outputs), std::nullopt);
+  graph.output_names = output_names;
+  if (graph.inputs.empty() && !outputs.empty()) {
     fail(
         "export: the output depends on no marked input; call as_input(\"name\") on the input before computing with it, "
         "or "
         "use export_to_onnx(module, {sample}, path)");
   }
-  if (!options.input_names.empty()) {
-    const std::vector<std::string> names = names_or_default(options.input_names, graph.inputs.size(), "input");
-    for (size_t i = 0; i < names.size(); ++i) graph.inputs[i].name = names[i];
+  if (!options.input_names.empty() && options.input_names.size() != graph.inputs.size()) {
+    fail("export: found the input names ", options.input_names, ", expected ", graph.inputs.size(), " of them");
   }
+  for (size_t i = 0; i < options.input_names.size(); ++i) graph.inputs[i].name = options.input_names[i];
+  name_weights(graph, {});
   return graph;
+}
+
+void set_defaults(Graph& graph, const std::map<std::string, Tensor>& defaults) {
+  std::vector<std::string> names;
+  for (Graph::Input& input : graph.inputs) {
+    names.push_back(input.name);
+    const auto found = defaults.find(input.name);
+    if (found == defaults.end()) continue;
+    const ValueType& type = graph.values[input.value];
+    bool fits = found->second.dim() == type.shape.size();
+    for (int axis = 0; fits && axis < type.shape.size(); ++axis) {
+      fits = is_symbolic(type.shape[axis]) || sample(type.shape[axis]) == sizes_of(found->second)[axis];
+    }
+    if (!fits)
+      fail("export: the default of input '", input.name, "' has shape ", found->second.shape(), ", expected ",
+           type.shape);
+    input.fallback = host_copy(found->second, type.dtype);
+  }
+  require_inputs("defaults", defaults, names);
 }
 
 void require_inference(const Graph& graph, bool live) {
@@ -92,21 +194,37 @@ void require_inference(const Graph& graph, bool live) {
 
 }  // namespace
 
-std::vector<std::string> names_or_default(const std::vector<std::string>& given, size_t count,
-                                          const std::string& stem) {
-  if (!given.empty() && given.size() != count)
-    fail("export: found the ", stem, " names ", given, ", expected ", count, " of them");
-  std::vector<std::string> names = given;
-  while (names.size() < count) names.push_back(count == 1 ? stem : message(stem, "_", names.size()));
+std::vector<std::string> names_for(const NamedTensors& tensors, const std::vector<std::string>& given,
+                                   const std::string& stem) {
+  if (!given.empty() && given.size() != tensors.size())
+    fail("export: found the ", stem, " names ", given, ", expected ", tensors.size(), " of them");
+  std::vector<std::string> names;
+  for (const auto& [own_name, tensor] : tensors) {
+    const size_t index = names.size();
+    if (!tensor.defined()) fail("export: ", stem, " ", index, " is an undefined tensor");
+    const bool is_marked = stem == "input" && node_of(tensor).role() == Role::Input;
+    names.push_back(!given.empty()        ? given[index]
+                    : !own_name.empty()   ? own_name
+                    : is_marked           ? node_of(tensor).identity->name
+                    : tensors.size() == 1 ? stem
+                                          : message(stem, "_", index));
+  }
   return names;
+}
+
+Tensors without_names(const NamedTensors& tensors) {
+  Tensors list;
+  for (const auto& [name, tensor] : tensors) list.push_back(tensor);
+  return list;
 }
 
 Graph capture(const ExportSource& source, const ExportOptions& options) {
   const bool live = !source.function;
-  Graph graph = live ? live_graph(source.tensors, options) : traced_graph(source, options);
+  Graph graph = live ? live_graph(source.samples.tensors, options) : traced_graph(source, options);
   if (graph.outputs.empty()) fail("export: there is no output");
   if (!source.training) require_inference(graph, live);
   settle_sizes(graph, options.dynamic_batch);
+  set_defaults(graph, options.defaults);
   return graph;
 }
 

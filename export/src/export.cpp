@@ -1,58 +1,63 @@
 #include <gradcast/export.h>
 
-#include "data/atomic_file.h"
+#include <cstdio>
+
 #include "export/capture.h"
 #include "export/lower.h"
 
 namespace gradcast {
-namespace detail {
+
+using namespace detail;
+
 namespace {
 
-onnx::Model to_model(const ExportSource& source, const ExportOptions& options) {
-  const Graph graph = capture(source, options);
-  return onnx::lower(graph, {.output_names = names_or_default(options.output_names, graph.outputs.size(), "output"),
-                             .slot_names = source.slot_names});
+void narrow_to_float32(Graph& graph) {
+  const auto narrow = [](Tensor& tensor) {
+    if (tensor.defined() && tensor.dtype() == float64) tensor = host_copy(tensor, float32);
+  };
+  for (ValueType& type : graph.values) {
+    if (type.dtype == float64) type.dtype = float32;
+  }
+  for (Graph::Op& op : graph.ops) {
+    if (op.attributes == Attributes(float64)) op.attributes = float32;
+  }
+  for (Graph::Weight& weight : graph.weights) narrow(weight.tensor);
+  for (Graph::Input& input : graph.inputs) narrow(input.fallback);
+}
+
+void document(onnx::Model& model, const ExportOptions& options) {
+  model.doc_string = options.doc_string;
+  model.metadata = options.metadata;
+  std::map<std::string, std::string> unused = options.value_docs;
+  for (auto* values : {&model.inputs, &model.outputs}) {
+    for (onnx::ValueInfo& value : *values) {
+      if (auto doc = unused.extract(value.name)) value.doc_string = doc.mapped();
+    }
+  }
+  if (!unused.empty()) fail("export: value_docs names '", unused.begin()->first, "', which is no input or output");
 }
 
 }  // namespace
 
-NamedTensors slot_names(const nn::ModuleBase& module) {
-  NamedTensors slots = module.named_parameters();
-  for (const auto& buffer : module.named_buffers()) slots.push_back(buffer);
-  return slots;
+OnnxModel to_onnx(const Exportable& source, const ExportOptions& options) {
+  if (options.opset < min_opset || options.opset > max_opset)
+    fail("export: found the opset ", options.opset, ", expected ", min_opset, " to ", max_opset);
+  Graph graph = capture(source.source(), options);
+  if (options.as_float32) narrow_to_float32(graph);
+  auto contents = std::make_shared<onnx::Model>(onnx::lower(graph, options.opset));
+  document(*contents, options);
+  OnnxModel model(contents);
+  if (options.verbose) std::fputs(model.text().c_str(), stdout);
+  return model;
 }
 
-std::filesystem::path export_file(const ExportSource& source, const std::filesystem::path& path,
-                                  const ExportOptions& options) {
-  const bool json = path.extension() == ".json";
-  if (!json && path.extension() != ".onnx")
-    fail("export: cannot tell the format of '", path.string(), "': expected the extension .onnx or .json");
-  const onnx::Model model = to_model(source, options);
-  write_file(path, json ? onnx::to_json(model) : onnx::to_protobuf(model));
-  return path;
-}
-
-std::string export_json(const ExportSource& source, const ExportOptions& options) {
-  return onnx::to_json(to_model(source, options));
-}
-
-}  // namespace detail
-
-std::filesystem::path export_to_onnx(const std::vector<Tensor>& outputs, const std::filesystem::path& path,
+std::filesystem::path export_to_onnx(const Exportable& source, const std::filesystem::path& path,
                                      const ExportOptions& options) {
-  return detail::export_file({outputs}, path, options);
+  return to_onnx(source, options).save(path, options.save);
 }
 
-std::filesystem::path export_to_onnx(const Tensor& output, const std::filesystem::path& path,
-                                     const ExportOptions& options) {
-  return export_to_onnx(std::vector{output}, path, options);
-}
-
-std::string export_to_json(const std::vector<Tensor>& outputs, const ExportOptions& options) {
-  return detail::export_json({outputs}, options);
-}
-std::string export_to_json(const Tensor& output, const ExportOptions& options) {
-  return export_to_json(std::vector{output}, options);
+std::string export_to_json(const Exportable& source, const ExportOptions& options) {
+  return to_onnx(source, options).json();
 }
 
 }  // namespace gradcast

@@ -24,6 +24,7 @@ ValueInfo info_for(const Name& name, const ValueType& type) {
 void remove_unused(Model& model) {
   std::unordered_set<std::string_view> used;
   for (const ValueInfo& output : model.outputs) used.insert(output.name);
+  for (const ValueInfo& input : model.inputs) used.insert(input.name);
   std::vector<bool> kept(model.nodes.size());
   for (size_t i = model.nodes.size(); i-- > 0;) {
     const Node& node = model.nodes[i];
@@ -54,8 +55,8 @@ void ModelBuilder::add_input(const Name& name, const ValueType& type) {
   }
 }
 
-void ModelBuilder::add_initializer(const Name& name, const Tensor& value) {
-  model_.initializers.push_back({name, snapshot(value)});
+void ModelBuilder::add_initializer(const Name& name, const Tensor& value, bool is_weight) {
+  model_.initializers.push_back({name, snapshot(value), is_weight});
 }
 
 void ModelBuilder::add_output(const Name& name, const Name& value, const ValueType& type) {
@@ -65,7 +66,7 @@ void ModelBuilder::add_output(const Name& name, const Name& value, const ValueTy
 }
 
 Names ModelBuilder::node(const std::string& op_type, Names inputs, AttributeList attributes, int output_count) {
-  const Name name = unique_name(op_type);
+  const Name name = unique_name(prefix_ + op_type);
   Names outputs;
   for (int i = 0; i < output_count; ++i) outputs.push_back(i == 0 ? name : unique_name(message(name, "_output_", i)));
   computed_.insert(outputs.begin(), outputs.end());
@@ -93,7 +94,7 @@ Name ModelBuilder::constant(const Tensor& value) {
     name =
         &constants_[message(value.dtype(), value.shape(), std::string_view(value_of(elements).view.as<char>(), bytes))];
   }
-  if (name->empty()) add_initializer(*name = unique_name("constant"), value);
+  if (name->empty()) add_initializer(*name = unique_name("constant"), value, false);
   return *name;
 }
 

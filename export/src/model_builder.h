@@ -22,9 +22,12 @@ class ModelBuilder {
 
   /// `name` must come from `unique_name`, here and below.
   void add_input(const Name& name, const ValueType& type);
-  void add_initializer(const Name& name, const Tensor& value);
+  void add_initializer(const Name& name, const Tensor& value, bool is_weight);
   /// Publishes `value` under `name`.
   void add_output(const Name& name, const Name& value, const ValueType& type);
+
+  /// The module path that the names of the next nodes start with.
+  void set_scope(const std::string& path) { prefix_ = path.empty() ? "" : "/" + path + "/"; }
 
   Names node(const std::string& op_type, Names inputs, AttributeList attributes, int output_count);
   Name node(const std::string& op_type, Names inputs, AttributeList attributes = {});
@@ -52,6 +55,7 @@ class ModelBuilder {
   Name size_of(const Atom& atom);
 
   Model model_;
+  std::string prefix_;
   std::unordered_set<Name> taken_;
   std::unordered_map<std::string, int> next_suffix_;
   std::unordered_set<Name> computed_, padded_;

@@ -33,7 +33,7 @@ struct Wrapped : nn::Module<Wrapped<Function>> {
   Function forward;
 };
 
-struct Cell : nn::Module<Cell> {
+struct Stateful : nn::Module<Stateful> {
   std::tuple<Tensor, Tensor> forward(const Tensor& x, const Tensor& state, const Tensor& /*unused*/) const {
     const Tensor next = tanh(body(x - mean) + state[0]);
     return {linear(next, body.weight.t()), next.unsqueeze(0)};
@@ -100,7 +100,7 @@ JUDGED_CASE("a net in training mode exports as in eval mode and stays as it was"
 JUDGED_CASE("state follows the batch, unused inputs stay, and a weight used twice is stored once") {
   const auto inputs_at = [](int batch) { return Tensors{randn({batch, 3}), randn({1, batch, 4}), ones({2})}; };
   for (const int traced_batch : {1, 2}) {
-    claim_any_batch("cell", Cell(), inputs_at,
+    claim_any_batch("cell", Stateful(), inputs_at,
                     "list(inputs.values()) == [['batch', 3], [1, 'batch', 4], [2]] and "
                     "[name for name, shape in initializers.items() if len(shape) == 2] == ['body.weight']",
                     traced_batch);

@@ -76,7 +76,8 @@ Graph traced(const OpCase& row, const TensorFunction& function, DType dtype) {
       if (input.sizes[axis] < 0) options.dynamic_axes[name].push_back({axis, message("BHW"[-1 - input.sizes[axis]])});
     }
   }
-  return detail::capture({.tensors = inputs_for(row, dtype), .function = function, .training = true}, options);
+  return detail::capture(
+      {.samples = inputs_for(row, dtype), .function = detail::named_function(function), .training = true}, options);
 }
 
 void check_decompositions_behind(const Tensors& outputs) {
@@ -175,8 +176,7 @@ JUDGED_CASE("ONNX Runtime has the same values and gradients, also at other sizes
       if (dtype == float64) continue;  // ONNX Runtime lacks it for many operators.
       const TensorFunction function = values_and_gradients(row);
       const Graph graph = traced(row, function, dtype);
-      const detail::onnx::Model model =
-          detail::onnx::lower(graph, {.output_names = detail::names_or_default({}, graph.outputs.size(), "y")});
+      const detail::onnx::Model model = detail::onnx::lower(graph, 17);
       OnnxClaim onnx{.name = message(row.name, ", ", dtype), .model = to_protobuf(model), .tolerance = row.tolerance};
       for (const int size_set : {0, 1}) {
         const Tensors inputs = inputs_for(row, dtype, size_set);

@@ -12,6 +12,7 @@ struct Graph {
   struct Input {
     ValueId value;
     std::string name;
+    Tensor fallback{};  ///< Defined for an optional input.
   };
 
   /// A parameter, buffer or constant that the graph reads.
@@ -19,6 +20,7 @@ struct Graph {
     ValueId value;
     Tensor tensor;
     bool overwritten = false;  ///< Assigned since an op of this graph read it.
+    std::string name{};        ///< Of a parameter or a buffer; constants have none.
   };
 
   struct Op {
@@ -27,6 +29,8 @@ struct Graph {
     std::vector<ValueId> inputs;
     std::vector<Dim> sizes;
     std::vector<ValueId> outputs;
+    uint64_t sequence = 0;  ///< Of the node that recorded it.
+    std::string scope{};    ///< The path of the module that ran it.
   };
 
   std::vector<ValueType> values;
@@ -34,6 +38,7 @@ struct Graph {
   std::vector<Weight> weights;
   std::vector<Op> ops;
   std::vector<ValueId> outputs;
+  std::vector<std::string> output_names;  ///< Empty, or one per output.
 };
 
 /// Walks back from `outputs`, once per node. With `inputs`, those are the graph's inputs, used or not, and any other

@@ -2,6 +2,7 @@
 
 #include <gradcast/tensor.h>
 
+#include <map>
 #include <variant>
 
 // An ONNX model as plain data. It shares its weights' memory with the tensors they came from.
@@ -25,18 +26,22 @@ struct ValueInfo {
   std::string name;
   DType dtype;
   std::vector<std::variant<int64_t, std::string>> shape;
+  std::string doc_string{};
 };
 
 struct Initializer {
   std::string name;
   Tensor value;
+  bool is_weight = false;  ///< A parameter or a buffer, as opposed to a constant of the computation.
 };
 
 struct Model {
   int opset = 17;
-  std::vector<ValueInfo> inputs, outputs;
+  std::vector<ValueInfo> inputs, outputs;  ///< An input that also has an initializer is optional.
   std::vector<Initializer> initializers;
   std::vector<Node> nodes;
+  std::string doc_string;
+  std::map<std::string, std::string> metadata;
 };
 
 /// The number of `dtype` in TensorProto.DataType.

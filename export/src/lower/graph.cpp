@@ -13,12 +13,14 @@ Names lower_ops(ModelBuilder& model, const Graph& graph, Names& names) {
   };
   std::unordered_map<ValueId, Tensor> constants;
   for (const Graph::Weight& weight : graph.weights) {
-    if (!node_of(weight.tensor).is_slot()) constants[weight.value] = weight.tensor;
+    if (weight.name.empty()) constants[weight.value] = weight.tensor;
   }
   for (const Graph::Op& op : graph.ops) {
+    if (!op.scope.empty()) model.set_scope(op.scope);
     const OpLowering call{model, graph, op, names_of(op.inputs), constants};
     const Names outputs = visit_family(op.kind, [&](auto family_op) { return lower(family_op, call); });
     for (size_t i = 0; i < outputs.size(); ++i) names[op.outputs[i]] = outputs[i];
+    if (!op.scope.empty()) model.set_scope("");
   }
   return names_of(graph.outputs);
 }
@@ -30,23 +32,13 @@ Name reserved(ModelBuilder& model, const char* what, const std::string& name) {
   return name;
 }
 
-void name_slots(ModelBuilder& model, const Graph& graph, const NamedTensors& slot_names, Names& names) {
-  std::unordered_map<const detail::Node*, std::string> paths;
-  for (const auto& [path, slot] : slot_names) paths.try_emplace(&node_of(slot), path);
-  // Paths come first, so that they are never the ones made unique.
-  for (const bool has_path : {true, false}) {
-    for (const Graph::Weight& weight : graph.weights) {
-      const detail::Node& node = node_of(weight.tensor);
-      if (!node.is_slot() || paths.contains(&node) != has_path) continue;
-      names[weight.value] = model.unique_name(has_path ? paths[&node] : node.identity->name);
-      model.add_initializer(names[weight.value], weight.tensor);
-    }
-  }
-}
-
-void name_constants(ModelBuilder& model, const Graph& graph, Names& names) {
+void name_weights(ModelBuilder& model, const Graph& graph, Names& names) {
   for (const Graph::Weight& weight : graph.weights) {
-    if (!node_of(weight.tensor).is_slot()) names[weight.value] = model.constant(weight.tensor);
+    if (!weight.name.empty())
+      model.add_initializer(names[weight.value] = model.unique_name(weight.name), weight.tensor, true);
+  }
+  for (const Graph::Weight& weight : graph.weights) {
+    if (weight.name.empty()) names[weight.value] = model.constant(weight.tensor);
   }
 }
 
@@ -72,23 +64,23 @@ Names OpLowering::decomposed() const {
   const Graph parts = detail::decomposed(graph, op).value();
   Names names(parts.values.size());
   for (size_t i = 0; i < in.size(); ++i) names[parts.inputs[i].value] = in[i];
-  name_constants(model, parts, names);
+  name_weights(model, parts, names);
   return lower_ops(model, parts, names);
 }
 
-Model lower(const Graph& graph, const LowerOptions& options) {
-  ModelBuilder model(options.opset);
+Model lower(const Graph& graph, int opset) {
+  ModelBuilder model(opset);
   Names names(graph.values.size());
   for (const Graph::Input& input : graph.inputs) {
     model.add_input(names[input.value] = reserved(model, "input", input.name), graph.values[input.value]);
+    if (input.fallback.defined()) model.add_initializer(input.name, input.fallback, node_of(input.fallback).is_slot());
   }
-  for (const std::string& name : options.output_names) reserved(model, "output", name);
-  name_slots(model, graph, options.slot_names, names);
-  name_constants(model, graph, names);
+  for (const std::string& name : graph.output_names) reserved(model, "output", name);
+  name_weights(model, graph, names);
   const Names outputs = lower_ops(model, graph, names);
   require_unpinned(graph);
   for (size_t i = 0; i < outputs.size(); ++i)
-    model.add_output(options.output_names[i], outputs[i], graph.values[graph.outputs[i]]);
+    model.add_output(graph.output_names.at(i), outputs[i], graph.values[graph.outputs[i]]);
   return model.finish();
 }
 

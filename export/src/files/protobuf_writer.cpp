@@ -47,6 +47,7 @@ void fill(proto::NodeProto& to, const Node& node) {
 
 void fill(proto::ValueInfoProto& to, const ValueInfo& info) {
   to.set_name(info.name);
+  if (!info.doc_string.empty()) to.set_doc_string(info.doc_string);
   proto::TypeProto::Tensor& type = *to.mutable_type()->mutable_tensor_type();
   type.set_elem_type(static_cast<int32_t>(element_type(info.dtype)));
   proto::TensorShapeProto& shape = *type.mutable_shape();  // Present but empty for a 0-d tensor.
@@ -74,6 +75,12 @@ proto::ModelProto to_message(const Model& model) {
   message.set_producer_name("gradcast");
   message.set_producer_version(GC_VERSION);
   message.add_opset_import()->set_version(model.opset);
+  if (!model.doc_string.empty()) message.set_doc_string(model.doc_string);
+  for (const auto& [key, value] : model.metadata) {
+    proto::StringStringEntryProto& entry = *message.add_metadata_props();
+    entry.set_key(key);
+    entry.set_value(value);
+  }
   proto::GraphProto& graph = *message.mutable_graph();
   graph.set_name("main");
   for (const ValueInfo& input : model.inputs) fill(*graph.add_input(), input);

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <gradcast/export/exportable.h>
+#include <gradcast/export/options.h>
+
+#include <filesystem>
+
+namespace gradcast {
+
+namespace detail::onnx {
+struct Model;
+}
+
+/// An ONNX model in memory. It shares the weights' memory, and keeps the values that they had when it was made.
+class OnnxModel {
+ public:
+  explicit OnnxModel(std::shared_ptr<const detail::onnx::Model> model) : model_(std::move(model)) {}
+
+  /// The extension picks the format: .onnx, .json, or .safetensors for the weights alone. Missing folders are created,
+  /// and a save that fails leaves the previous model whole. Returns the path.
+  std::filesystem::path save(const std::filesystem::path& path, const SaveOptions& options = {}) const;
+  /// Writes the protobuf bytes.
+  void write(std::ostream& stream) const;
+  std::string bytes() const;
+  /// Protobuf's canonical JSON.
+  std::string json() const;
+
+  /// The graph for reading, and for Graphviz.
+  std::string text() const;
+  std::string dot() const;
+
+  const detail::onnx::Model& contents() const { return *model_; }
+
+ private:
+  std::shared_ptr<const detail::onnx::Model> model_;
+};
+
+/// Builds and checks the model. This touches no file.
+OnnxModel to_onnx(const Exportable& source, const ExportOptions& options = {});
+
+}  // namespace gradcast

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <gradcast/nn/module.h>
+
+#include <functional>
+
+namespace gradcast {
+
+inline constexpr int min_opset = 13, max_opset = 23;
+
+enum class ExternalData {
+  WhenNeeded,  ///< Only for a model near protobuf's limit of 2 GiB.
+  Always,
+  Never,
+};
+
+/// One weight that has been written to a data file.
+struct SaveProgress {
+  std::string name;
+  std::vector<int64_t> shape;
+  uint64_t offset = 0, bytes = 0;
+  size_t index = 0, count = 0;
+};
+
+struct SaveOptions {
+  /// Whether the weights go beside "model.onnx", into "model.onnx.data".
+  ExternalData external_data = ExternalData::WhenNeeded;
+  std::function<void(const SaveProgress&)> progress{};
+};
+
+struct ExportOptions {
+  bool verbose = false;  ///< Prints the model as text to standard output.
+  /// By default the samples' names, or "input" ("input_0", "input_1" and so on for several).
+  std::vector<std::string> input_names{};
+  /// By default the keys of a returned map, or "output" ("output_0", "output_1" and so on for several).
+  std::vector<std::string> output_names{};
+  int opset = 17;
+  /// More dynamic axes of a traced function's inputs, by input name.
+  std::map<std::string, std::vector<DynamicAxis>> dynamic_axes{};
+  /// Whether axis 0 of the first input, and whatever must equal it, can have any size.
+  bool dynamic_batch = true;
+  /// Makes these inputs optional, with these values.
+  std::map<std::string, Tensor> defaults{};
+  /// Folds constants and BatchNorm, and drops repeated and cancelling nodes.
+  bool optimize = false;
+  /// Stores float32 weights as float16; the model still computes in float32.
+  bool float16_weights = false;
+  /// Writes float64 as float32, for operators that a runtime lacks in float64.
+  bool as_float32 = false;
+  /// Makes a weight that is NaN or infinite an error.
+  bool check_finite = true;
+  std::string doc_string{};
+  /// Doc strings of inputs and outputs, by name.
+  std::map<std::string, std::string> value_docs{};
+  std::map<std::string, std::string> metadata{};
+  SaveOptions save{};
+};
+
+}  // namespace gradcast

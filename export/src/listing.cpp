@@ -1,0 +1,101 @@
+#include <gradcast/export/model.h>
+
+#include <unordered_map>
+
+#include "autograd/node.h"
+#include "export/onnx_model.h"
+
+// A model for people to read: as text, and for Graphviz.
+namespace gradcast {
+
+using namespace detail;
+
+namespace {
+
+std::string joined(const onnx::Names& items) {
+  const std::string list = message(items);
+  return list.substr(1, list.size() - 2);
+}
+
+std::string type_text(const onnx::ValueInfo& info) {
+  onnx::Names sizes;
+  for (const auto& size : info.shape)
+    sizes.push_back(std::visit([](const auto& value) { return message(value); }, size));
+  return message(info.dtype, sizes);
+}
+
+std::string type_text(const Tensor& value) {
+  constexpr int64_t most_shown = 6;
+  const std::string type = message(value.dtype(), value.shape());
+  if (value_of(value).view.count() > most_shown) return type;
+  const Tensor elements = host_copy(value, value.dtype());
+  return type + " = " +
+         (is_floating_point(value.dtype()) ? message(elements.to_vector<double>())
+                                           : message(elements.to_vector<int64_t>()));
+}
+
+std::string attributes_text(const onnx::Node& node) {
+  onnx::Names settings;
+  for (const onnx::Attribute& attribute : node.attributes) {
+    settings.push_back(attribute.name + "=" +
+                       std::visit([](const auto& value) { return message(value); }, attribute.value));
+  }
+  return joined(settings);
+}
+
+std::string dot_string(const std::string& text) {
+  std::string escaped = "\"";
+  for (const char letter : text)
+    escaped += letter == '\n'                    ? "\\n"
+               : letter == '"' || letter == '\\' ? std::string{'\\', letter}
+                                                 : std::string{letter};
+  return escaped + "\"";
+}
+
+}  // namespace
+
+std::string OnnxModel::text() const {
+  std::string text = message("opset ", model_->opset, "\n");
+  for (const onnx::ValueInfo& input : model_->inputs)
+    text += message("input ", input.name, ": ", type_text(input), "\n");
+  for (const onnx::Initializer& initializer : model_->initializers) {
+    text += message(initializer.is_weight ? "weight " : "constant ", initializer.name, ": ",
+                    type_text(initializer.value), "\n");
+  }
+  for (const onnx::Node& node : model_->nodes) {
+    text += message("  ", joined(node.outputs), " = ", node.op_type, "(", joined(node.inputs), ")",
+                    node.attributes.empty() ? "" : " ", attributes_text(node), "\n");
+  }
+  for (const onnx::ValueInfo& output : model_->outputs)
+    text += message("output ", output.name, ": ", type_text(output), "\n");
+  return text;
+}
+
+std::string OnnxModel::dot() const {
+  std::string text = "digraph model {\n  node [fontname=Helvetica];\n";
+  std::unordered_map<std::string, int> producers;
+  int count = 0;
+  const auto vertex = [&](const char* shape, const std::string& label, const onnx::Names& inputs,
+                          const onnx::Names& outputs) {
+    text += message("  n", count, " [shape=", shape, ", label=", dot_string(label), "];\n");
+    for (const std::string& input : inputs) {
+      if (!input.empty()) text += message("  n", producers.at(input), " -> n", count, ";\n");
+    }
+    for (const std::string& output : outputs) producers[output] = count;
+    ++count;
+  };
+  for (const onnx::ValueInfo& input : model_->inputs)
+    vertex("ellipse", input.name + "\n" + type_text(input), {}, {input.name});
+  for (const onnx::Initializer& initializer : model_->initializers) {
+    if (!producers.contains(initializer.name))
+      vertex("plaintext", initializer.name + "\n" + type_text(initializer.value), {}, {initializer.name});
+  }
+  for (const onnx::Node& node : model_->nodes)
+    vertex("box", node.op_type + (node.attributes.empty() ? "" : "\n") + attributes_text(node), node.inputs,
+           node.outputs);
+  for (const onnx::ValueInfo& output : model_->outputs)
+    vertex("ellipse", output.name + "\n" + type_text(output), {output.name}, {});
+  return text + "}\n";
+}
+
+}  // namespace gradcast

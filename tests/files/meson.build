@@ -1,0 +1,2 @@
+sources = []
+has_native_cases = false
