@@ -11,6 +11,7 @@ export_sources = files(
   'src/lower/layers.cpp',
   'src/lower/recurrent.cpp',
   'src/lower/reduce.cpp',
+  'src/lower/registry.cpp',
   'src/lower/source.cpp',
   'src/lower/spectral.cpp',
   'src/lower/view.cpp',

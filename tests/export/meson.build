@@ -1,4 +1,5 @@
 sources = files(
   'export_test.cpp',
+  'options_test.cpp',
 )
 has_native_cases = true

@@ -21,11 +21,11 @@ def signature(values):
     }
 
 
-def assert_declared_shapes(model, arrays):
+def assert_declared_shapes(declared, arrays):
     """Fixed sizes are as declared, and each named size has one value."""
     named = {}
-    declared = [*signature(model.graph.input).values(), *signature(model.graph.output).values()]
-    for sizes, array in zip(declared, arrays, strict=True):
+    for name, array in arrays.items():
+        sizes = declared[name]
         for size, found in zip(sizes, array.shape, strict=True):
             assert found == (named.setdefault(size, found) if isinstance(size, str) else size)
 
@@ -45,8 +45,13 @@ def check(claim):
     ort.set_seed(0)
     for level in OPTIMIZER_LEVELS if claim["runs"] else []:
         session = session_for(model, level)
+        state = {}
         for run in claim["runs"]:
             inputs = [claim.array(entry) for entry in run["inputs"]]
-            outputs = session.run(None, dict(zip(facts["inputs"], inputs, strict=True)))
+            # Inputs that a run leaves out are optional, and an output "NAME.next" is the next run's NAME.
+            feeds = state | dict(zip(facts["inputs"], inputs, strict=False))
+            results = dict(zip(facts["outputs"], session.run(None, feeds), strict=True))
+            state = {name.removesuffix(".next"): value for name, value in results.items() if name.endswith(".next")}
+            outputs = [value for name, value in results.items() if not name.endswith(".next")]
             claim.assert_equals(outputs, run["outputs"])
-            assert_declared_shapes(model, inputs + outputs)
+            assert_declared_shapes(facts["inputs"] | facts["outputs"], feeds | results)

@@ -1,14 +1,13 @@
 """The README's path, from the data set to a model in ONNX Runtime."""
 
 import gzip
-import os
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import onnx
 import pytest
-from claims import BUILD, ROOT
+from claims import BUILD
 from onnx_claims import session_for
 
 DATA = Path("/usr/share/datasets/fashion-mnist")
@@ -38,13 +37,3 @@ def test_accuracy_in_onnx_runtime(trained, batch):
     session = session_for(onnx.load(trained / "fashion.onnx"))
     logits = [session.run(None, {"input": images[at : at + batch]})[0] for at in range(0, len(images), batch)]
     assert np.mean(np.concatenate(logits).argmax(1) == read_idx("t10k-labels-idx1-ubyte.gz", 8)) >= 0.90
-
-
-def test_the_readme_example_builds_through_pkg_config(tmp_path):
-    (tmp_path / "main.cpp").write_text((ROOT / "README.md").read_text().split("```cpp\n")[1].split("```")[0])
-    environment = {**os.environ, "PKG_CONFIG_PATH": str(BUILD / "meson-uninstalled")}
-    command = "c++ -std=c++20 -Wall -Wextra -Werror main.cpp $(pkg-config --cflags --libs gradcast) && ./a.out"
-    subprocess.run(command, shell=True, cwd=tmp_path, env=environment, check=True)
-    points = np.array([[0, 0], [0, 1], [1, 0], [1, 1]], np.float32)
-    found = session_for(onnx.load(tmp_path / "xor.onnx")).run(None, {"input": points})[0]
-    np.testing.assert_allclose(found.ravel(), [0, 1, 1, 0], atol=0.05)

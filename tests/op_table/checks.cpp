@@ -1,4 +1,7 @@
+#include <gradcast/export/registry.h>
+
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include "autograd/graph.h"
@@ -104,6 +107,16 @@ void collect_kinds(const Graph& graph, std::set<detail::OpKind>& kinds) {
   }
 }
 
+// The compiler was given this file's path from the build folder, which holds the program.
+std::string source_folder() {
+  return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path() /
+         std::filesystem::path(__FILE__).parent_path() / "../..";
+}
+
+double tolerance_for(const OpCase& row, DType dtype) {
+  return dtype == float64 && !row.random ? row.tolerance * 1e-3 : row.tolerance;
+}
+
 template <class Check>
 void for_each_row(const Check& check) {
   for (const OpCase& row : op_table()) {
@@ -164,25 +177,58 @@ JUDGED_CASE("PyTorch has the same values and gradients") {
       TorchClaim torch{message(row.name, ", ", dtype), message("with_gradients(lambda: (", row.torch, "))")};
       for (size_t i = 0; i < inputs.size(); ++i) torch.variables.emplace_back(message("xyzwvu"[i]), inputs[i]);
       torch.expected = values_and_gradients(row)(inputs);
-      torch.tolerance = dtype == float64 && !row.random ? row.tolerance * 1e-3 : row.tolerance;
+      torch.tolerance = tolerance_for(row, dtype);
       claim(torch);
     }
   });
 }
 
-JUDGED_CASE("ONNX Runtime has the same values and gradients, also at other sizes") {
-  for_each_row([](const OpCase& row) {
+JUDGED_CASE("ONNX Runtime has the same values and gradients at each opset, also at other sizes") {
+  const std::vector<OpInfo> registry = op_registry();
+  for_each_row([&](const OpCase& row) {
     for (const DType dtype : row.dtypes) {
-      if (dtype == float64) continue;  // ONNX Runtime lacks it for many operators.
       const TensorFunction function = values_and_gradients(row);
       const Graph graph = traced(row, function, dtype);
-      const detail::onnx::Model model = detail::onnx::lower(graph, 17);
-      OnnxClaim onnx{.name = message(row.name, ", ", dtype), .model = to_protobuf(model), .tolerance = row.tolerance};
-      for (const int size_set : {0, 1}) {
+      // A file that ONNX Runtime cannot run must still be valid.
+      const bool runs = dtype != float64 || std::all_of(graph.ops.begin(), graph.ops.end(), [&](const Graph::Op& op) {
+                          return registry[static_cast<int>(op.kind)].float64_runs_in_onnx_runtime;
+                        });
+      OnnxClaim onnx{.tolerance = tolerance_for(row, dtype)};
+      for (int size_set = 0; runs && size_set < 2; ++size_set) {
         const Tensors inputs = inputs_for(row, dtype, size_set);
         onnx.runs.push_back({inputs, function(inputs)});
       }
-      claim(onnx);
+      for (int opset = min_opset; opset <= max_opset; opset += dtype == float32 ? 1 : max_opset - min_opset) {
+        onnx.name = message(row.name, ", ", dtype, ", opset ", opset);
+        onnx.model = to_protobuf(detail::onnx::lower(graph, opset));
+        claim(onnx);
+      }
     }
   });
+}
+
+JUDGED_CASE("the registry names the operators that are written, and the manual has its table") {
+  const std::vector<OpInfo> registry = op_registry();
+  std::map<std::string, int> first_opsets;
+  for_each_row([&](const OpCase& row) {
+    for (const DType dtype : row.dtypes) {
+      Graph graph = traced(row, values_and_gradients(row), dtype);
+      for (Graph::Op& op : graph.ops) op.scope = to_string(op.kind);
+      for (int opset = min_opset; opset <= max_opset; ++opset) {
+        for (const auto& node : detail::onnx::lower(graph, opset).nodes) {
+          int& first = first_opsets.try_emplace(node.name.substr(0, node.name.rfind('/') + 1) + node.op_type, opset)
+                           .first->second;
+          first = std::min(first, opset);
+        }
+      }
+    }
+  });
+  for (const OpInfo& op : registry) {
+    INFO(op.name);
+    if (!op.onnx_operator.empty())
+      CHECK(first_opsets[message("/", op.name, "/", op.onnx_operator.substr(0, op.onnx_operator.find(',')))] ==
+            op.first_opset);
+  }
+  const std::string table = op_registry_table();
+  CHECK_MESSAGE(read_bytes(source_folder() + "/docs/ops.md").ends_with(table), table);
 }

@@ -24,8 +24,8 @@ struct OnnxRun {
 };
 
 struct OnnxClaim {
-  std::string name;
-  std::string model;  ///< Protobuf bytes or JSON.
+  std::string name{};
+  std::string model{};  ///< Protobuf bytes or JSON.
   std::vector<OnnxRun> runs{};
   /// A Python expression that must hold, over `model`, `ops`, `initializers`, `inputs` and `outputs`.
   std::string holds = "True";

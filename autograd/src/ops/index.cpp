@@ -31,6 +31,17 @@ Shape selected_shape(const OpCall& call) {
   return joined(joined(part_of(shape, 0, axis), call.in[1].shape()), part_of(shape, axis + 1, shape.size()));
 }
 
+// Every source element meets every place, and `where` keeps infinities out of the places that they do not name.
+Tensor add_by_comparing(const Tensor& x, int axis, const Tensor& index, const Tensor& source) {
+  const Tensor names_place = index.unsqueeze(axis + 1) == along_axis(arange(x.size(axis)), axis + 1, x.dim() + 1);
+  Tensor sums = where(names_place, source.unsqueeze(axis + 1), 0).sum(axis).to(x.dtype());
+  for (int other = 0; other < x.dim(); ++other) {
+    const Dim missing = x.size(other) - sums.size(other);
+    if (!always_equal(missing, 0)) sums = cat({sums, zeros(with_size(sums.shape(), other, missing), x.dtype())}, other);
+  }
+  return x + sums;
+}
+
 Tensor scatter_slices(const Tensor& x, int axis, const Tensor& index, const Tensor& source) {
   const Shape shape = with_size(x.shape(), axis, index.numel());
   return scatter_add(x, axis, along_axis(index.flatten(), axis, x.dim()).expand(shape), source.reshape(shape));
@@ -82,8 +93,8 @@ Outputs decompose(IndexOp op, const OpCall& call) {
   switch (op) {
     case IndexOp::Gather:
     case IndexOp::Scatter:
-    case IndexOp::ScatterAdd:
     case IndexOp::IndexSelect: return {};
+    case IndexOp::ScatterAdd: return {add_by_comparing(call.in[0], call.get<AlongAxis>().axis, call.in[1], call.in[2])};
     case IndexOp::IndexAdd: return {scatter_slices(call.in[0], call.get<AlongAxis>().axis, call.in[1], call.in[2])};
     case IndexOp::SliceGrad: {
       const Tensor& grad = call.in[0];

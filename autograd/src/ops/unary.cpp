@@ -53,6 +53,16 @@ Outputs decompose(UnaryOp op, const OpCall& call) {
       return {where(added == 0, x, log(sum) * where(added == x, 1, x / added))};
     }
     case UnaryOp::Expm1: return {where(abs(x) < 0.5, tanh(x / 2) * (exp(x) + 1), exp(x) - 1)};
+    case UnaryOp::Tan: return {sin(x) / cos(x)};
+    case UnaryOp::Sinh: return {(expm1(x) - expm1(-x)) / 2};
+    case UnaryOp::Cosh: return {(exp(x) + exp(-x)) / 2};
+    case UnaryOp::Asinh: {
+      // Written so that nothing cancels near zero, and nothing is squared that is large.
+      const Tensor size = abs(x), inverse = 1 / size;
+      return {where(size < 1e-15, x, sign(x) * log1p(size + size / (inverse + sqrt(1 + inverse * inverse))))};
+    }
+    case UnaryOp::Acosh: return {log1p(x - 1 + sqrt(x - 1) * sqrt(x + 1))};
+    case UnaryOp::Atanh: return {(log1p(x) - log1p(-x)) / 2};
     case UnaryOp::Silu: return {x * sigmoid(x)};
     case UnaryOp::Softplus: return {relu(x) + log1p(exp(-abs(x)))};
     case UnaryOp::HardSwish: return {x * hardsigmoid(x)};

@@ -17,22 +17,22 @@ Names lower(UnaryOp op, const OpLowering& call) {
     case UnaryOp::Erf: return {call.direct("Erf")};
     case UnaryOp::Sin: return {call.direct("Sin")};
     case UnaryOp::Cos: return {call.direct("Cos")};
-    case UnaryOp::Tan: return {call.direct("Tan")};
+    case UnaryOp::Tan: return call.in_float32(min_opset, "Tan");
     case UnaryOp::Asin: return {call.direct("Asin")};
     case UnaryOp::Acos: return {call.direct("Acos")};
     case UnaryOp::Atan: return {call.direct("Atan")};
-    case UnaryOp::Asinh: return {call.direct("Asinh")};
-    case UnaryOp::Acosh: return {call.direct("Acosh")};
-    case UnaryOp::Atanh: return {call.direct("Atanh")};
-    case UnaryOp::Sinh: return {call.direct("Sinh")};
-    case UnaryOp::Cosh: return {call.direct("Cosh")};
-    case UnaryOp::Softplus: return {call.direct("Softplus")};
+    case UnaryOp::Asinh: return call.in_float32(min_opset, "Asinh");
+    case UnaryOp::Acosh: return call.in_float32(min_opset, "Acosh");
+    case UnaryOp::Atanh: return call.in_float32(min_opset, "Atanh");
+    case UnaryOp::Sinh: return call.in_float32(min_opset, "Sinh");
+    case UnaryOp::Cosh: return call.in_float32(min_opset, "Cosh");
+    case UnaryOp::Softplus: return call.in_float32(min_opset, "Softplus");
     case UnaryOp::Log1p:
     case UnaryOp::Expm1:
     case UnaryOp::Silu: return call.decomposed();
-    case UnaryOp::HardSwish: return call.since(14, "HardSwish");
-    case UnaryOp::Gelu: return call.since(20, "Gelu");
-    case UnaryOp::GeluTanh: return call.since(20, "Gelu", {{"approximate", "tanh"}});
+    case UnaryOp::HardSwish: return call.in_float32(14, "HardSwish");
+    case UnaryOp::Gelu: return call.in_float32(20, "Gelu");
+    case UnaryOp::GeluTanh: return call.in_float32(20, "Gelu", {{"approximate", "tanh"}});
     case UnaryOp::Relu:
       if (is_floating_point(dtype)) return {call.direct("Relu")};
       return {dtype == uint8 ? call.in[0] : call.model.node("Max", {call.in[0], call.model.scalar(0, dtype)})};
@@ -62,7 +62,7 @@ Names lower(BinaryOp op, const OpLowering& call) {
     case BinaryOp::AtMost: return {call.widened("Min")};
     case BinaryOp::Maximum:
     case BinaryOp::AtLeast: return {call.widened("Max")};
-    case BinaryOp::PRelu: return has_alpha ? with_alpha("LeakyRelu") : Names{call.direct("PRelu")};
+    case BinaryOp::PRelu: return has_alpha ? with_alpha("LeakyRelu") : call.in_float32(min_opset, "PRelu");
     case BinaryOp::Elu: return has_alpha ? with_alpha("Elu") : call.decomposed();
     case BinaryOp::Atan2:
     case BinaryOp::GeluGrad:

@@ -16,11 +16,10 @@ Names lower(NormOp op, const OpLowering& call) {
   switch (op) {
     case NormOp::BatchNorm:
       // The attribute is a float32, which is not the epsilon that a float64 net used.
-      if (call.input().dtype != float32) return call.decomposed();
-      return {call.direct("BatchNormalization", {{"epsilon", static_cast<float>(call.get<Epsilon>().value)}})};
+      return call.in_float32(min_opset, "BatchNormalization",
+                             {{"epsilon", static_cast<float>(call.get<Epsilon>().value)}});
     case NormOp::LayerNorm:
-      if (call.input().dtype != float32) return call.decomposed();
-      return call.since(17, "LayerNormalization", {{"epsilon", static_cast<float>(call.get<Epsilon>().value)}});
+      return call.in_float32(17, "LayerNormalization", {{"epsilon", static_cast<float>(call.get<Epsilon>().value)}});
     case NormOp::LayerNormGrad:
     case NormOp::BatchNormTraining:
     case NormOp::BatchNormGrad: return call.decomposed();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gradcast/export/options.h>
+
 #include "../model_builder.h"
 #include "autograd/graph.h"
 
@@ -39,6 +41,12 @@ struct OpLowering {
   Names since(int opset, const std::string& op_type, AttributeList attributes = {}) const {
     return model.opset() >= opset ? Names{direct(op_type, std::move(attributes))} : decomposed();
   }
+
+  /// The same, but always the decomposition for float64, in which ONNX Runtime lacks the operator or an attribute would
+  /// lose digits.
+  Names in_float32(int opset, const std::string& op_type, AttributeList attributes = {}) const {
+    return input().dtype == float64 ? decomposed() : since(opset, op_type, std::move(attributes));
+  }
 };
 
 // Each family's file gives the names of the op's outputs. It may leave out the state of a generator.
@@ -56,8 +64,8 @@ inline bool is_narrow(DType dtype) { return dtype == boolean || dtype == uint8; 
 /// A reduction, whose axes were an attribute before they became an input.
 Name reduce(ModelBuilder& model, const std::string& op_type, const Name& x, const Ints& axes, bool keep);
 
-/// `x` in the given shape.
-Name reshape(ModelBuilder& model, const Name& x, const Shape& shape);
+/// `x` in the shape of `type`.
+Name reshape(ModelBuilder& model, const Name& x, const ValueType& type);
 
 /// A tensor of this shape, full of `value`.
 Name filled(ModelBuilder& model, const Shape& shape, double value, DType dtype);

@@ -40,9 +40,9 @@ Names lower(SpectralOp op, const OpLowering& call) {
   switch (op) {
     case SpectralOp::Rfft: {
       const Name signals = model.node("Reshape", {call.in[0], model.ints({-1, sample(length), 1})});
-      return {reshape(model, dft(model, signals, {"onesided", 1}), call.output().shape)};
+      return {reshape(model, dft(model, signals, {"onesided", 1}), call.output())};
     }
-    case SpectralOp::Irfft: return {reshape(model, inverse(call, sample(length)), call.output().shape)};
+    case SpectralOp::Irfft: return {reshape(model, inverse(call, sample(length)), call.output())};
   }
   unknown_op();
 }

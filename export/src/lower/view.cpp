@@ -25,15 +25,17 @@ Name slice(const OpLowering& call) {
 
 }  // namespace
 
-Name reshape(ModelBuilder& model, const Name& x, const Shape& shape) {
+Name reshape(ModelBuilder& model, const Name& x, const ValueType& type) {
+  const Shape& shape = type.shape;
   const auto is_zero = [](const Dim& size) { return !is_symbolic(size) && sample(size) == 0; };
   const auto dynamic = [](const Dim& size) { return is_symbolic(size); };
   const bool has_zero = std::any_of(shape.begin(), shape.end(), is_zero);
+  if (has_zero && model.opset() < 14) return filled(model, shape, 0, type.dtype);
   Shape target = shape;
   if (!has_zero && std::count_if(shape.begin(), shape.end(), dynamic) == 1)
     *std::find_if(target.begin(), target.end(), dynamic) = -1;
   // Without allowzero, a 0 would mean "as in the input".
-  const bool may_hold_zero = has_zero || is_symbolic(target);
+  const bool may_hold_zero = model.opset() >= 14 && (has_zero || is_symbolic(target));
   return model.node("Reshape", {x, model.sizes(target)},
                     may_hold_zero ? AttributeList{{"allowzero", 1}} : AttributeList{});
 }
@@ -49,7 +51,7 @@ Names lower(ViewOp op, const OpLowering& call) {
     case ViewOp::Assigned:
     case ViewOp::Contiguous: return {x};
     case ViewOp::Cast: return {model.cast(x, call.output().dtype)};
-    case ViewOp::Reshape: return {same_shape ? x : reshape(model, x, to)};
+    case ViewOp::Reshape: return {same_shape ? x : reshape(model, x, call.output())};
     case ViewOp::Permute: {
       const Ints order = to_ints(call.get<AxisList>().axes);
       return {std::is_sorted(order.begin(), order.end()) ? x : call.direct("Transpose", {{"perm", order}})};

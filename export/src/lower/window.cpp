@@ -95,8 +95,8 @@ Name max_pool(const OpLowering& call, bool indices) {
   if (!pad_first) return within;
   const Name positions =
       model.node("Range", {model.scalar(0, int64), model.size_scalar(image.numel()), model.scalar(1, int64)});
-  const Name table = padded(model, reshape(model, positions, image), call.get<Window>(), 0, int64);
-  return model.node("Gather", {reshape(model, table, {cells}), within});
+  const Name table = padded(model, reshape(model, positions, {int64, image}), call.get<Window>(), 0, int64);
+  return model.node("Gather", {reshape(model, table, {int64, {cells}}), within});
 }
 
 }  // namespace
