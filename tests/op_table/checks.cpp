@@ -1,7 +1,6 @@
 #include <gradcast/export/registry.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 #include "autograd/graph.h"
@@ -9,6 +8,7 @@
 #include "export/lower.h"
 #include "judges.h"
 #include "op_table.h"
+#include "op_table/paths.h"
 
 using namespace testing;
 using detail::Graph;
@@ -105,12 +105,6 @@ void collect_kinds(const Graph& graph, std::set<detail::OpKind>& kinds) {
     kinds.insert(op.kind);
     if (const std::optional<Graph> parts = detail::decomposed(graph, op)) collect_kinds(*parts, kinds);
   }
-}
-
-// The compiler was given this file's path from the build folder, which holds the program.
-std::string source_folder() {
-  return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path() /
-         std::filesystem::path(__FILE__).parent_path() / "../..";
 }
 
 double tolerance_for(const OpCase& row, DType dtype) {
@@ -230,5 +224,5 @@ JUDGED_CASE("the registry names the operators that are written, and the manual h
             op.first_opset);
   }
   const std::string table = op_registry_table();
-  CHECK_MESSAGE(read_bytes(source_folder() + "/docs/ops.md").ends_with(table), table);
+  CHECK_MESSAGE(read_bytes(OPS_PAGE).ends_with(table), table);
 }

@@ -8,3 +8,7 @@ sources = files(
   'shape_cases.cpp',
 )
 has_native_cases = false
+
+paths = configuration_data()
+paths.set_quoted('OPS_PAGE', meson.project_source_root() / 'docs/ops.md')
+configure_file(output: 'paths.h', configuration: paths)

@@ -53,6 +53,7 @@ Outputs decompose(UnaryOp op, const OpCall& call) {
       return {where(added == 0, x, log(sum) * where(added == x, 1, x / added))};
     }
     case UnaryOp::Expm1: return {where(abs(x) < 0.5, tanh(x / 2) * (exp(x) + 1), exp(x) - 1)};
+    case UnaryOp::Cos: return {1 - 2 * square(sin(x / 2))};
     case UnaryOp::Tan: return {sin(x) / cos(x)};
     case UnaryOp::Sinh: return {(expm1(x) - expm1(-x)) / 2};
     case UnaryOp::Cosh: return {(exp(x) + exp(-x)) / 2};

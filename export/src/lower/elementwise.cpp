@@ -16,7 +16,7 @@ Names lower(UnaryOp op, const OpLowering& call) {
     case UnaryOp::Round: return {call.direct("Round")};
     case UnaryOp::Erf: return {call.direct("Erf")};
     case UnaryOp::Sin: return {call.direct("Sin")};
-    case UnaryOp::Cos: return {call.direct("Cos")};
+    case UnaryOp::Cos: return call.in_float32(min_opset, "Cos");
     case UnaryOp::Tan: return call.in_float32(min_opset, "Tan");
     case UnaryOp::Asin: return {call.direct("Asin")};
     case UnaryOp::Acos: return {call.direct("Acos")};

@@ -3,9 +3,21 @@
 // Matrix products, norms, optimizer steps and custom gradients.
 namespace gradcast::detail::onnx {
 
+// ONNX Runtime fuses a MatMul with a neighbouring transpose, into an operator that it has for float32 only.
+static Name float64_product(const OpLowering& call) {
+  Names factors = call.in;
+  for (int side = 0; side < 2; ++side) {
+    ValueType type = call.input(side);
+    while (type.shape.size() < call.output().shape.size()) type.shape.insert(0, 1);
+    if (type.shape.size() != call.input(side).shape.size()) factors[side] = reshape(call.model, factors[side], type);
+  }
+  return call.model.node("Einsum", factors,
+                         {{"equation", call.output().shape.size() == 2 ? "ij,jk->ik" : "...ij,...jk->...ik"}});
+}
+
 Names lower(MatrixOp op, const OpLowering& call) {
   switch (op) {
-    case MatrixOp::MatMul: return {call.direct("MatMul")};
+    case MatrixOp::MatMul: return {call.input().dtype == float64 ? float64_product(call) : call.direct("MatMul")};
     case MatrixOp::Linear:
       return call.input().shape.size() == 2 ? Names{call.direct("Gemm", {{"transB", 1}})} : call.decomposed();
   }

@@ -61,6 +61,9 @@ Ints to_ints(const List& list) {
 
 inline bool is_narrow(DType dtype) { return dtype == boolean || dtype == uint8; }
 
+/// `x` through a node that changes nothing, and that ONNX Runtime's optimizer does not look through.
+inline Name barrier(ModelBuilder& model, const Name& x) { return model.node("Max", {x, x}); }
+
 /// A reduction, whose axes were an attribute before they became an input.
 Name reduce(ModelBuilder& model, const std::string& op_type, const Name& x, const Ints& axes, bool keep);
 

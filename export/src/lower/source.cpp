@@ -1,3 +1,8 @@
+#include <gradcast/ops/creation.h>
+
+#include <cmath>
+#include <numbers>
+
 #include "op_lowering.h"
 
 namespace gradcast::detail::onnx {
@@ -18,14 +23,33 @@ Names lower(SourceOp op, const OpLowering& call) {
   unknown_op();
 }
 
-Names lower(RandomOp op, const OpLowering& call) {
-  // The runtime draws its own numbers, so these match in distribution only.
-  const auto like_output = [&](const char* op_type) {
-    return call.model.node(op_type, {filled(call.model, call.output().shape, 0, call.output().dtype)});
+// From opset 22, Dropout is the only source of randomness that ONNX Runtime has. Its mask gives the binary digits.
+static Name uniform(ModelBuilder& model, const ValueType& type) {
+  if (model.opset() < 22) return model.node("RandomUniformLike", {filled(model, type.shape, 0, type.dtype)});
+  constexpr int digits = 24;
+  std::vector<float> values;
+  for (int digit = 1; digit <= digits; ++digit) values.push_back(std::ldexp(1.0F, -digit));
+  const Name ones = filled(model, {type.shape.numel(), digits}, 1, float32);
+  const Name bits = model.node("Dropout", {ones, model.scalar(0.5, float32), model.scalar(1, boolean)}, {}, 2)[1];
+  const Name numbers = model.node("MatMul", {model.cast(bits, float32), model.constant(tensor(values, {digits, 1}))});
+  return reshape(model, model.cast(numbers, type.dtype), type);
+}
+
+static Name normal(ModelBuilder& model, const ValueType& type) {
+  if (model.opset() < 22) return model.node("RandomNormalLike", {filled(model, type.shape, 0, type.dtype)});
+  const auto times = [&](const Name& x, double factor) {
+    return model.node("Mul", {x, model.scalar(factor, type.dtype)});
   };
+  const Name positive = model.node("Sub", {model.scalar(1, type.dtype), uniform(model, type)});
+  const Name radius = model.node("Sqrt", {times(model.node("Log", {positive}), -2)});
+  return model.node("Mul", {radius, model.node("Sin", {times(uniform(model, type), 2 * std::numbers::pi)})});
+}
+
+// The runtime draws its own numbers, so these match in distribution only.
+Names lower(RandomOp op, const OpLowering& call) {
   switch (op) {
-    case RandomOp::Uniform: return {like_output("RandomUniformLike")};
-    case RandomOp::Normal: return {like_output("RandomNormalLike")};
+    case RandomOp::Uniform: return {uniform(call.model, call.output())};
+    case RandomOp::Normal: return {normal(call.model, call.output())};
     case RandomOp::Dropout: return call.decomposed();
   }
   unknown_op();

@@ -23,6 +23,16 @@ Name slice(const OpLowering& call) {
   return model.node("Slice", inputs);
 }
 
+// Before opset 14, Reshape cannot make an empty axis. This goes through a shape that has none, and cuts that down.
+Name reshape_without_zeros(ModelBuilder& model, const Name& x, const ValueType& type) {
+  Shape roomy;
+  for (const Dim& size : type.shape) roomy.push_back(maximum(size, 1));
+  const Name filler = filled(model, {roomy.numel() - type.shape.numel()}, 0, type.dtype);
+  const Name flat = model.node("Concat", {model.node("Reshape", {x, model.ints({-1})}), filler}, {{"axis", 0}});
+  return model.node("Slice", {model.node("Reshape", {flat, model.sizes(roomy)}), model.ints(Ints(roomy.size())),
+                              model.sizes(type.shape)});
+}
+
 }  // namespace
 
 Name reshape(ModelBuilder& model, const Name& x, const ValueType& type) {
@@ -30,7 +40,7 @@ Name reshape(ModelBuilder& model, const Name& x, const ValueType& type) {
   const auto is_zero = [](const Dim& size) { return !is_symbolic(size) && sample(size) == 0; };
   const auto dynamic = [](const Dim& size) { return is_symbolic(size); };
   const bool has_zero = std::any_of(shape.begin(), shape.end(), is_zero);
-  if (has_zero && model.opset() < 14) return filled(model, shape, 0, type.dtype);
+  if (model.opset() < 14 && sample(shape.numel()) == 0) return reshape_without_zeros(model, x, type);
   Shape target = shape;
   if (!has_zero && std::count_if(shape.begin(), shape.end(), dynamic) == 1)
     *std::find_if(target.begin(), target.end(), dynamic) = -1;

@@ -64,11 +64,32 @@ Name padded(ModelBuilder& model, const Name& x, const Window& window, double val
   return model.node("Pad", {x, model.ints(pads), model.scalar(value, dtype)});
 }
 
-// ONNX Runtime folds a Pad of zeros into the pool that follows, where padding means something else. A node that changes
-// nothing keeps them apart.
+// ONNX Runtime folds a Pad of zeros into the pool that follows, where padding means something else.
 Name pool_input(const OpLowering& call) {
-  const Name& x = call.in[0];
-  return call.model.follows_pad(x) ? call.model.node("Max", {x, x}) : x;
+  return call.model.follows_pad(call.in[0]) ? barrier(call.model, call.in[0]) : call.in[0];
+}
+
+Name average_pool(const OpLowering& call) {
+  ModelBuilder& model = call.model;
+  const Window& window = call.get<Window>();
+  const auto pool = [&](const Name& x, const Window& of) {
+    return model.node(
+        "AveragePool", {x},
+        window_attributes(of, {{"count_include_pad", of.count_padding ? 1 : 0}, {"kernel_shape", to_ints(of.kernel)}}));
+  };
+  if (window.pad_begin == window.pad_end || window.rank() == 1 || model.opset() < 19)
+    return pool(pool_input(call), window);
+  // From opset 19, ONNX Runtime mixes up the axes of uneven pads, so the zeros are written out.
+  Window unpadded = window;
+  unpadded.pad_begin = unpadded.pad_end = Spatial::filled(window.rank(), 0);
+  const DType dtype = call.input().dtype;
+  const auto with_zeros = [&](const Name& x) {
+    return pool(barrier(model, padded(model, x, window, 0, dtype)), unpadded);
+  };
+  if (window.count_padding) return with_zeros(call.in[0]);
+  Shape image = call.input().shape;
+  image[0] = image[1] = 1;
+  return model.node("Div", {with_zeros(call.in[0]), with_zeros(filled(model, image, 1, dtype))});
 }
 
 Name max_pool(const OpLowering& call, bool indices) {
@@ -111,14 +132,10 @@ Names lower(ConvOp op, const OpLowering& call) {
 }
 
 Names lower(PoolOp op, const OpLowering& call) {
-  const Window& window = call.get<Window>();
   switch (op) {
     case PoolOp::MaxPool: return {max_pool(call, false)};
     case PoolOp::MaxPoolIndices: return {max_pool(call, true)};
-    case PoolOp::AvgPool:
-      return {call.model.node("AveragePool", {pool_input(call)},
-                              window_attributes(window, {{"count_include_pad", window.count_padding ? 1 : 0},
-                                                         {"kernel_shape", to_ints(window.kernel)}}))};
+    case PoolOp::AvgPool: return {average_pool(call)};
     case PoolOp::MaxPoolGrad:
     case PoolOp::AvgPoolGrad: return call.decomposed();
   }
