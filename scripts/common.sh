@@ -34,14 +34,25 @@ configure() {
   fi
 }
 
+conda_tool() { command -v micromamba || command -v mamba || command -v conda; }
+
+# The Python package has ONNX Runtime's library but not the header that the tests check gradcast's declarations against.
+install_onnxruntime_headers() {
+  local folder=$1 tool
+  [[ -z ${GRADCAST_ONNXRUNTIME_HEADERS:-} && ! -d $folder/include/onnxruntime ]] || return 0
+  tool=$(conda_tool) || return 0
+  "$tool" create -y -q -p "$folder" --no-deps --override-channels -c conda-forge 'onnxruntime-cpp=*=*cpu*' >&2
+}
+
 # Sets `judges` to an environment with PyTorch, ONNX, ONNX Runtime and the Python linters, creating it if need be.
 install_judges() {
   judges=${GRADCAST_JUDGES:-${XDG_CACHE_HOME:-$HOME/.cache}/gradcast/judges}
+  install_onnxruntime_headers "$judges-headers"
   local shared=(safetensors numpy pytest ruff mypy) tool
   local from_conda=(python=3.12 pytorch-cpu onnx=1.21 'onnxruntime=*=*cpu*' onnxscript "${shared[@]}")
   [[ $(cat "$judges/gradcast-packages" 2>/dev/null) != "${from_conda[*]}" ]] || return 0
   echo "Installing the Python judges into $judges" >&2
-  if tool=$(command -v micromamba || command -v mamba || command -v conda); then
+  if tool=$(conda_tool); then
     local action=create
     [[ ! -d $judges/conda-meta ]] || action=install
     "$tool" "$action" -y -q -p "$judges" --override-channels -c conda-forge "${from_conda[@]}"

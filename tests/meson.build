@@ -29,8 +29,9 @@ foreach folder : ['kernels', 'autograd', 'op_table', 'nn', 'optim', 'data', 'tra
     dependencies: test_deps,
     override_options: test_options,
   )
-  # The suite "judged" runs under pytest. Emulators and ThreadSanitizer cannot follow a fork, and make the large cases slow.
-  core = ['--test-suite-exclude=judged,processes,large']
+  # The suites "judged" and "onnxruntime" run under pytest. Emulators and ThreadSanitizer cannot follow a fork, and make
+  # the large cases slow.
+  core = ['--test-suite-exclude=judged,onnxruntime,processes,large']
   test(folder, program, args: core, suite: 'core', timeout: 600)
   if folder in ['kernels', 'op_table']
     foreach isa : ['baseline', 'avx2']

@@ -1,2 +1,5 @@
-sources = []
-has_native_cases = false
+sources = files(
+  'session_test.cpp',
+  'verify_test.cpp',
+)
+has_native_cases = true
