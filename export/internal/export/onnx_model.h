@@ -33,6 +33,7 @@ struct Initializer {
   std::string name;
   Tensor value;
   bool is_weight = false;  ///< A parameter or a buffer, as opposed to a constant of the computation.
+  bool half = false;       ///< Whether the file holds this float32 `value` as float16.
 };
 
 struct Model {
@@ -49,6 +50,10 @@ int64_t element_type(DType dtype);
 
 /// The lowest IR version that has the opset, so that older runtimes open the file.
 int ir_version(int opset);
+
+/// Makes each float32 weight `half`, under its own name, and lets its users read a Cast of it. Optional inputs, and
+/// weights beyond float16's range, stay as they are.
+void store_weights_as_float16(Model& model);
 
 std::string to_protobuf(const Model& model);
 std::string to_json(const Model& model);

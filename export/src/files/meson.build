@@ -1,1 +1,1 @@
-export_sources += files('protobuf_writer.cpp', 'save.cpp')
+export_sources += files('elements.cpp', 'float16.cpp', 'protobuf_writer.cpp', 'save.cpp')

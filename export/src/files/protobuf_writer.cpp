@@ -1,18 +1,15 @@
 #include <google/protobuf/util/json_util.h>
 
-#include <bit>
 #include <climits>
 
 #include "autograd/node.h"
-#include "export/onnx_model.h"
+#include "elements.h"
 #include "gradcast_onnx.pb.h"
 
 namespace gradcast::detail::onnx {
 namespace {
 
 namespace proto = gradcast_onnx;
-
-static_assert(std::endian::native == std::endian::little, "ONNX's raw data is little-endian");
 
 void fill(proto::AttributeProto& to, const Attribute& attribute) {
   to.set_name(attribute.name);
@@ -61,12 +58,12 @@ void fill(proto::ValueInfoProto& to, const ValueInfo& info) {
 }
 
 void fill(proto::TensorProto& to, const Initializer& initializer) {
-  const Tensor elements = host_copy(initializer.value, initializer.value.dtype());
-  const View& view = value_of(elements).view;
+  const View& view = value_of(initializer.value).view;
   to.set_name(initializer.name);
-  to.set_data_type(static_cast<int32_t>(element_type(view.dtype)));
+  to.set_data_type(initializer.half ? proto::TensorProto::FLOAT16 : static_cast<int32_t>(element_type(view.dtype)));
   for (int64_t size : view.sizes) to.add_dims(size);
-  to.set_raw_data(view.data, view.count() * element_size(view.dtype));
+  std::string& raw = *to.mutable_raw_data();
+  write_elements(initializer, [&](std::string_view bytes) { raw += bytes; });
 }
 
 proto::ModelProto to_message(const Model& model) {

@@ -1,0 +1,33 @@
+#include "elements.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "autograd/node.h"
+#include "float16.h"
+
+namespace gradcast::detail::onnx {
+
+static_assert(std::endian::native == std::endian::little, "ONNX's raw data is little-endian");
+
+uint64_t stored_size(const Initializer& initializer) {
+  const View& view = value_of(initializer.value).view;
+  return static_cast<uint64_t>(view.count()) * (initializer.half ? sizeof(uint16_t) : element_size(view.dtype));
+}
+
+void write_elements(const Initializer& initializer, Sink sink) {
+  const Tensor elements = host_copy(initializer.value, initializer.value.dtype());
+  const View& view = value_of(elements).view;
+  if (view.count() == 0) return;
+  if (!initializer.half) return sink({view.as<char>(), static_cast<size_t>(stored_size(initializer))});
+  constexpr int64_t block_size = 1 << 18;
+  std::vector<uint16_t> block;
+  for (int64_t start = 0; start < view.count(); start += block_size) {
+    block.resize(std::min(block_size, view.count() - start));
+    const float* first = view.as<float>() + start;
+    std::transform(first, first + block.size(), block.begin(), float16_bits);
+    sink({reinterpret_cast<const char*>(block.data()), block.size() * sizeof(uint16_t)});
+  }
+}
+
+}  // namespace gradcast::detail::onnx

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "export/onnx_model.h"
+#include "kernels/function_ref.h"
+
+// An initializer's elements as ONNX stores them: row-major and little-endian.
+namespace gradcast::detail::onnx {
+
+using Sink = FunctionRef<void(std::string_view)>;
+
+uint64_t stored_size(const Initializer& initializer);
+
+/// A row-major tensor goes to the sink straight from its memory.
+void write_elements(const Initializer& initializer, Sink sink);
+
+}  // namespace gradcast::detail::onnx

@@ -1,0 +1,79 @@
+#include "float16.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "autograd/node.h"
+#include "export/onnx_model.h"
+
+namespace gradcast::detail::onnx {
+namespace {
+
+constexpr float largest_float16 = 65504;
+
+uint32_t shifted_to_nearest_even(uint32_t bits, uint32_t shift) {
+  return (bits + (1U << (shift - 1)) - 1 + ((bits >> shift) & 1)) >> shift;
+}
+
+bool fits_float16(const Tensor& weight) {
+  const Tensor elements = host_copy(weight, float32);
+  const View& view = value_of(elements).view;
+  return std::none_of(view.as<float>(), view.as<float>() + view.count(),
+                      [](float value) { return std::isfinite(value) && std::abs(value) > largest_float16; });
+}
+
+std::unordered_set<std::string> names_in(const Model& model) {
+  std::unordered_set<std::string> names;
+  for (const ValueInfo& input : model.inputs) names.insert(input.name);
+  for (const Initializer& initializer : model.initializers) names.insert(initializer.name);
+  for (const Node& node : model.nodes) {
+    names.insert(node.name);
+    names.insert(node.outputs.begin(), node.outputs.end());
+  }
+  return names;
+}
+
+}  // namespace
+
+// Integer arithmetic, so that the processor's rounding mode and its treatment of denormals play no part.
+uint16_t float16_bits(float value) {
+  const auto bits = std::bit_cast<uint32_t>(value);
+  const uint32_t sign = (bits >> 16) & 0x8000, magnitude = bits & 0x7FFFFFFF, exponent = magnitude >> 23;
+  constexpr uint32_t bias = 127, half_bias = 15, fraction = 0x7FFFFF;
+  if (magnitude > 0x7F800000) return sign | 0x7E00;
+  if (exponent > bias + half_bias) return sign | 0x7C00;
+  if (exponent > bias - half_bias) return sign | shifted_to_nearest_even(magnitude - ((bias - half_bias) << 23), 13);
+  if (exponent < bias - 25) return sign;
+  // A subnormal float16 counts units of 2^-24.
+  return sign | shifted_to_nearest_even((magnitude & fraction) | (fraction + 1), bias - 1 - exponent);
+}
+
+void store_weights_as_float16(Model& model) {
+  std::unordered_set<std::string> taken = names_in(model), interface;
+  for (const auto* values : {&model.inputs, &model.outputs}) {
+    for (const ValueInfo& value : *values) interface.insert(value.name);
+  }
+  std::unordered_map<std::string, std::string> widened;
+  std::vector<Node> nodes;
+  for (Initializer& weight : model.initializers) {
+    if (!weight.is_weight || weight.half || weight.value.dtype() != float32) continue;
+    if (interface.contains(weight.name) || !fits_float16(weight.value)) continue;
+    weight.half = true;
+    std::string name = weight.name + ".float32";
+    while (!taken.insert(name).second) name += '_';
+    nodes.push_back({"Cast", name, {weight.name}, {name}, {{"to", element_type(float32)}}});
+    widened[weight.name] = name;
+  }
+  for (Node& node : model.nodes) {
+    for (std::string& input : node.inputs) {
+      if (const auto found = widened.find(input); found != widened.end()) input = found->second;
+    }
+    nodes.push_back(std::move(node));
+  }
+  model.nodes = std::move(nodes);
+}
+
+}  // namespace gradcast::detail::onnx
