@@ -1,0 +1,86 @@
+#include <algorithm>
+
+#include "rewriting.h"
+
+namespace gradcast::detail {
+namespace {
+
+bool is_fixed_at(const Dim& size, int64_t number) { return !is_symbolic(size) && sample(size) == number; }
+
+bool holds_every_value(DType wide, DType narrow) {
+  // The significand of a floating-point type is shorter than an integer of its size.
+  return narrow == boolean || (wide > narrow && element_size(wide) > element_size(narrow));
+}
+
+// A transpose that moves only axes of size 1 is a reshape.
+bool keeps_element_order(const Graph& graph, const Graph::Op& op) {
+  if (op.kind != OpKind::Permute) return op.kind == OpKind::Reshape;
+  int previous = -1;
+  for (int axis : std::get<AxisList>(op.attributes).axes) {
+    if (is_fixed_at(graph.values[op.inputs[0]].shape[axis], 1)) continue;
+    if (axis < std::exchange(previous, axis)) return false;
+  }
+  return true;
+}
+
+// Makes `op` do the work of `before` too, if one op can.
+bool absorb(const Graph& graph, Graph::Op& op, const Graph::Op& before) {
+  if (op.kind == OpKind::Permute && before.kind == OpKind::Permute) {
+    for (int& axis : std::get<AxisList>(op.attributes).axes) axis = std::get<AxisList>(before.attributes).axes[axis];
+  } else if (keeps_element_order(graph, op) && keeps_element_order(graph, before)) {
+    const Shape& shape = graph.values[op.outputs[0]].shape;
+    op.kind = OpKind::Reshape;
+    op.attributes = {};
+    op.sizes.assign(shape.begin(), shape.end());
+  } else if (op.kind == OpKind::Cast && before.kind == OpKind::Cast) {
+    if (!holds_every_value(graph.values[op.inputs[0]].dtype, graph.values[before.inputs[0]].dtype)) return false;
+  } else if (op.kind != OpKind::Expand || before.kind != OpKind::Expand) {
+    return false;
+  }
+  op.inputs[0] = before.inputs[0];
+  return true;
+}
+
+// Whether each output is the input of the same index.
+bool passes_through(const Graph& graph, const Graph::Op& op) {
+  const ValueType &from = graph.values[op.inputs[0]], &to = graph.values[op.outputs[0]];
+  switch (op.kind) {
+    case OpKind::Identity:
+    case OpKind::Detach:
+    case OpKind::Assigned:
+    case OpKind::Contiguous:
+    case OpKind::CustomGradient: return true;
+    case OpKind::Cast: return from.dtype == to.dtype;
+    case OpKind::Reshape:
+    case OpKind::Expand: return always_equal(from.shape, to.shape);
+    case OpKind::Permute: return keeps_element_order(graph, op) && always_equal(from.shape, to.shape);
+    case OpKind::Slice: return std::get<AlongAxis>(op.attributes).step == 1 && always_equal(from.shape, to.shape);
+    case OpKind::Concat: return op.inputs.size() == 1;
+    case OpKind::Pad:
+      return std::all_of(op.sizes.begin(), op.sizes.end(), [](const Dim& amount) { return is_fixed_at(amount, 0); });
+    default: return false;
+  }
+}
+
+}  // namespace
+
+void merge_views(Graph& graph) {
+  const std::vector<int> producers = find_producers(graph);
+  Replacements replacements(graph);
+  for (Graph::Op& op : graph.ops) {
+    if (op.inputs.empty()) continue;
+    replacements.apply_to(op.inputs);
+    // Earlier ops have absorbed what they can, so this goes only a step or two back.
+    for (bool absorbed = true; absorbed && !passes_through(graph, op);) {
+      const int producer = producers[op.inputs[0]];
+      absorbed = producer != absent && absorb(graph, op, graph.ops[producer]);
+    }
+    if (!passes_through(graph, op)) continue;
+    for (size_t i = 0; i < op.outputs.size(); ++i) replacements.add(op.outputs[i], op.inputs[i]);
+    op.outputs.clear();
+  }
+  replacements.apply_to(graph.outputs);
+  erase_ops_without_outputs(graph);
+}
+
+}  // namespace gradcast::detail
