@@ -1,2 +1,7 @@
-sources = []
-has_native_cases = false
+sources = files(
+  'passes_test.cpp',
+  'random_graph.cpp',
+  'random_graph_test.cpp',
+  'random_steps.cpp',
+)
+has_native_cases = true
