@@ -2,6 +2,13 @@ subdir('nets')
 
 cli11 = dependency('CLI11', include_type: 'system', required: false, disabler: true)
 executable(
+  'export_time',
+  'export_time.cpp',
+  dependencies: [workloads, cli11],
+  implicit_include_directories: false,
+  override_options: ['optimization=0'],
+)
+executable(
   'train_step',
   'train_step.cpp',
   dependencies: [workloads, cli11],
