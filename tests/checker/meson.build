@@ -1,2 +1,5 @@
-sources = []
-has_native_cases = false
+sources = files(
+  'check_test.cpp',
+  'mutants.cpp',
+)
+has_native_cases = true

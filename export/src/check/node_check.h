@@ -1,0 +1,72 @@
+#pragma once
+
+#include "export/onnx_model.h"
+#include "kernels/message.h"
+#include "schema.h"
+
+namespace gradcast::detail::onnx {
+
+using Problems = std::vector<std::string>;
+
+inline constexpr int64_t unknown = -1;
+
+/// What is evident about a value. Nothing is evident downstream of a problem, so one fault gives one message.
+struct Facts {
+  ElementType type = unknown_type;
+  int64_t rank = unknown;
+  int64_t length = unknown;  ///< Of a vector. That of a shape is the rank of what is reshaped to it.
+  const Tensor* constant = nullptr;
+};
+
+/// Such as "node '/body/Gemm' (Gemm)"; a node without a name goes by its position.
+std::string describe(const Model& model, size_t node_index);
+
+/// One node while it is being checked.
+struct NodeCheck {
+  const Model& model;
+  size_t index;
+  const Node& node;
+  const Schema& schema;
+  std::span<const Facts> inputs;
+  std::span<Facts> outputs;
+  Problems& problems;
+
+  template <class... Parts>
+  void report(const Parts&... parts) const {
+    problems.push_back(message(describe(model, index), ": ", parts...));
+  }
+
+  bool has_input(size_t i) const { return i < node.inputs.size() && !node.inputs[i].empty(); }
+
+  const Attribute* attribute(std::string_view name) const {
+    for (const Attribute& candidate : node.attributes) {
+      if (candidate.name == name) return &candidate;
+    }
+    return nullptr;
+  }
+
+  /// The attribute's value, or else the schema's default.
+  std::optional<int64_t> integer(std::string_view name) const {
+    if (const Attribute* given = attribute(name)) return std::get<int64_t>(given->value);
+    const AttributeSchema* defined = schema.attribute(name);
+    return defined ? defined->default_integer : std::nullopt;
+  }
+
+  const Ints* integers(std::string_view name) const {
+    const Attribute* given = attribute(name);
+    return given ? &std::get<Ints>(given->value) : nullptr;
+  }
+};
+
+/// Checks the number of inputs and outputs, and the attributes. The checks below need a node that has passed.
+void check_signature(const NodeCheck& check);
+
+/// Checks the inputs' types and works out the outputs'.
+void check_types(const NodeCheck& check);
+
+/// Checks the inputs' ranks and the axes, and works out the outputs' ranks.
+using RankRule = void (*)(const NodeCheck& check);
+/// Null for an operator without a rule.
+RankRule rank_rule(std::string_view op_type);
+
+}  // namespace gradcast::detail::onnx

@@ -1,0 +1,49 @@
+#include "schema.h"
+
+#include <gradcast/export/options.h>
+
+#include <algorithm>
+
+namespace gradcast::detail::onnx {
+namespace {
+
+constexpr Presence Single = Presence::Single, Optional = Presence::Optional, Variadic = Presence::Variadic;
+
+#include "schema_table.inc"
+
+}  // namespace
+
+std::string type_name(ElementType type) {
+  return type >= 0 && type < std::ssize(type_names) ? std::string(type_names[type]) : "type " + std::to_string(type);
+}
+
+std::string type_list(TypeSet types) {
+  std::string list;
+  for (ElementType type = 0; type < std::ssize(type_names); ++type) {
+    if (contains(types, type)) list += (list.empty() ? "" : ", ") + type_name(type);
+  }
+  return list;
+}
+
+std::string_view type_name(AttributeType type) {
+  constexpr std::string_view names[] = {"int",    "float",   "string", "ints",
+                                        "floats", "strings", "tensor", "sparse tensor"};
+  return names[static_cast<int>(type)];
+}
+
+const AttributeSchema* Schema::attribute(std::string_view name) const {
+  for (const AttributeSchema& candidate : attributes) {
+    if (candidate.name == name) return &candidate;
+  }
+  return nullptr;
+}
+
+std::span<const Schema> versions_of(std::string_view op_type) {
+  const Schema* first = std::partition_point(std::begin(schemas), std::end(schemas),
+                                             [&](const Schema& schema) { return schema.op_type < op_type; });
+  const Schema* last =
+      std::find_if(first, std::end(schemas), [&](const Schema& schema) { return schema.op_type != op_type; });
+  return {first, last};
+}
+
+}  // namespace gradcast::detail::onnx

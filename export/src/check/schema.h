@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+// What ONNX defines for each standard operator on plain tensors.
+namespace gradcast::detail::onnx {
+
+/// A number in TensorProto.DataType.
+using ElementType = int64_t;
+inline constexpr ElementType unknown_type = 0, float16_type = 10;
+
+/// One bit for each element type.
+using TypeSet = uint32_t;
+constexpr bool contains(TypeSet types, ElementType type) { return type > 0 && type < 32 && (types >> type & 1) != 0; }
+
+/// ONNX's names, such as "float" and "double".
+std::string type_name(ElementType type);
+std::string type_list(TypeSet types);
+
+enum class Presence : uint8_t { Single, Optional, Variadic };
+
+inline constexpr int most_type_variables = 8;
+
+/// An input or an output.
+struct ParameterSchema {
+  std::string_view name;
+  Presence presence;
+  int type_variable;  ///< A node's parameters with the same number have the same type.
+  TypeSet types;
+};
+
+/// In the order of `Attribute::value`'s alternatives, then those that it cannot hold.
+enum class AttributeType : uint8_t { Int, Float, String, Ints, Floats, Strings, Tensor, SparseTensor };
+std::string_view type_name(AttributeType type);
+
+struct AttributeSchema {
+  std::string_view name;
+  AttributeType type;
+  bool required;
+  std::optional<int64_t> default_integer{};
+};
+
+struct Schema {
+  std::string_view op_type;
+  int first_opset, last_opset;
+  std::span<const ParameterSchema> inputs;
+  size_t fewest_inputs;
+  std::span<const ParameterSchema> outputs;
+  size_t fewest_outputs;
+  std::span<const AttributeSchema> attributes;
+
+  const AttributeSchema* attribute(std::string_view name) const;
+};
+
+/// The operator's versions, oldest first.
+std::span<const Schema> versions_of(std::string_view op_type);
+
+}  // namespace gradcast::detail::onnx
