@@ -47,8 +47,13 @@ void along_axis_input(const NodeCheck& check) {
 }
 
 void along_axis_of_all_inputs(const NodeCheck& check) {
-  for (size_t i = 1; i < check.inputs.size(); ++i) require_rank(check, i, first_rank(check));
-  along_axis(check);
+  int64_t rank = unknown;
+  for (size_t i = 0; i < check.inputs.size(); ++i) {
+    require_rank(check, i, rank);
+    if (rank == unknown) rank = check.inputs[i].rank;
+  }
+  check_axis(check, check.integer("axis").value(), rank);
+  check.outputs[0].rank = rank;
 }
 
 template <size_t Input>
@@ -201,6 +206,9 @@ void convolution(const NodeCheck& check) {
 }
 
 void batch_norm(const NodeCheck& check) {
+  const size_t outputs = check.outputs.size(), with_statistics = check.schema.outputs.size();
+  if (outputs != 1 && outputs != with_statistics)
+    check.report("found ", outputs, " outputs, expected 1 or ", with_statistics);
   for (const size_t input : {1, 2, 3, 4}) require_rank(check, input, 1);
   for (Facts& statistic : check.outputs) statistic.rank = 1;
   check.outputs[0].rank = first_rank(check);
