@@ -119,6 +119,15 @@ TEST_CASE("types") {
   CHECK_NODE_PROBLEM("its value is double", "RandomNormalLike", {ones({2}, float64)}, {}, 1);
 }
 
+TEST_CASE("a weight stored as float16 needs its Cast") {
+  CHECK_BREAKS("node 'product' (MatMul): the input 'w' is float16, expected float like 'x'",
+               model.initializers[0].half = true);
+  onnx::Model model = valid_model();
+  onnx::store_weights_as_float16(model);
+  CHECK(model.initializers[0].half);
+  CHECK(problems_of(model) == "");
+}
+
 TEST_CASE("axes and the ranks of inputs") {
   const Tensor matrix = ones({2, 3});
   CHECK_BREAKS("node 'softmax' (Softmax): found the axis 2 for rank 2, expected -2 to 1",

@@ -17,7 +17,8 @@ Facts declared_facts(const ValueInfo& info) {
 Facts stored_facts(const Initializer& initializer) {
   if (!has_data(initializer.value)) return {};
   const View& view = value_of(initializer.value).view;
-  return {element_type(view.dtype), view.rank(), view.rank() == 1 ? view.sizes[0] : unknown, &initializer.value};
+  const ElementType type = initializer.half ? float16_type : element_type(view.dtype);
+  return {type, view.rank(), view.rank() == 1 ? view.sizes[0] : unknown, &initializer.value};
 }
 
 /// Follows the names through the graph, and hands each node what is known of its inputs.
