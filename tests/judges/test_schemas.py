@@ -40,17 +40,6 @@ def their_problem(model):
     return ""
 
 
-def they_lose_the_rank(content, problem):
-    """Whether the problem is an output's rank that ONNX cannot infer, as after a Reshape to a computed shape."""
-    match = re.match("output '(.*)' is declared with rank", problem)
-    if not match:
-        return False
-    model = onnx.load_model_from_string(content)
-    index = [output.name for output in model.graph.output].index(match[1])
-    model.graph.output[index].type.tensor_type.ClearField("shape")
-    return not onnx.shape_inference.infer_shapes(model).graph.output[index].type.tensor_type.HasField("shape")
-
-
 def test_both_checkers_agree_on_mutants(tmp_path):
     claims.run_judged_cases(claims.BUILD / "tests/checker_tests", tmp_path / "claims", cases="mutants")
     counts = {"accepted": 0, "rejected": 0, "beyond ours": 0, "beyond theirs": 0}
@@ -61,7 +50,7 @@ def test_both_checkers_agree_on_mutants(tmp_path):
             counts["rejected" if ours else "accepted"] += 1
         elif theirs and BEYOND_OURS.search(theirs.splitlines()[0]):
             counts["beyond ours"] += 1
-        elif ours and (BEYOND_THEIRS.search(ours[0]) or they_lose_the_rank(model, ours[0])):
+        elif ours and BEYOND_THEIRS.search(ours[0]):
             counts["beyond theirs"] += 1
         else:
             disagreements.append(f"{change}: {'only ours' if ours else 'only theirs'}: {ours or theirs}")

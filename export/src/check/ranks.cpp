@@ -98,13 +98,13 @@ void reduce(const NodeCheck& check) {
   const int64_t rank = first_rank(check);
   int64_t reduced = check_axes(check, given_axes(check, 1), rank, Repeats::Allowed);
   if (reduced == 0 && check.integer("noop_with_empty_axes").value_or(0) == 0) reduced = rank;
-  if (check.integer("keepdims") != 0) return same_rank(check);
+  if (check.integer("keepdims") == 1) return same_rank(check);
   if (reduced != unknown) check.outputs[0].rank = rank - reduced;
 }
 
 void arg_extreme(const NodeCheck& check) {
   along_axis(check);
-  if (first_rank(check) != unknown && check.integer("keepdims") == 0) --check.outputs[0].rank;
+  if (first_rank(check) != unknown && check.integer("keepdims") != 1) --check.outputs[0].rank;
 }
 
 void squeeze(const NodeCheck& check) {
