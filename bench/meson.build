@@ -17,3 +17,5 @@ executable(
   # Nothing in the driver is hot, and CLI11 takes long to optimise.
   override_options: ['optimization=0'],
 )
+
+executable('large_export', 'large_export.cpp', dependencies: gradcast_dep, implicit_include_directories: false)

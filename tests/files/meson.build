@@ -1,2 +1,11 @@
-sources = []
-has_native_cases = false
+sources = files(
+  'bundle_test.cpp',
+  'folders.cpp',
+  'save_test.cpp',
+)
+has_native_cases = true
+
+# Tests find the bundles of earlier versions from any working folder.
+kept_files = configuration_data()
+kept_files.set_quoted('KEPT_FILES', meson.current_source_dir())
+configure_file(output: 'kept_bundles.h', configuration: kept_files)

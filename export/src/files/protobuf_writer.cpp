@@ -1,10 +1,14 @@
+#include "protobuf_writer.h"
+
+#include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/util/json_util.h>
 
+#include <array>
 #include <climits>
 
 #include "autograd/node.h"
-#include "elements.h"
 #include "gradcast_onnx.pb.h"
+#include "utf8.h"
 
 namespace gradcast::detail::onnx {
 namespace {
@@ -36,15 +40,16 @@ void fill(proto::AttributeProto& to, const Attribute& attribute) {
 
 void fill(proto::NodeProto& to, const Node& node) {
   to.set_op_type(node.op_type);
-  to.set_name(node.name);
+  to.set_name(require_utf8("a node's name", node.name));
   for (const std::string& input : node.inputs) to.add_input(input);
   for (const std::string& output : node.outputs) to.add_output(output);
   for (const Attribute& attribute : node.attributes) fill(*to.add_attribute(), attribute);
 }
 
 void fill(proto::ValueInfoProto& to, const ValueInfo& info) {
-  to.set_name(info.name);
-  if (!info.doc_string.empty()) to.set_doc_string(info.doc_string);
+  to.set_name(require_utf8("the name of an input or output", info.name));
+  if (!info.doc_string.empty())
+    to.set_doc_string(require_utf8("the doc string of an input or output", info.doc_string));
   proto::TypeProto::Tensor& type = *to.mutable_type()->mutable_tensor_type();
   type.set_elem_type(static_cast<int32_t>(element_type(info.dtype)));
   proto::TensorShapeProto& shape = *type.mutable_shape();  // Present but empty for a 0-d tensor.
@@ -52,41 +57,58 @@ void fill(proto::ValueInfoProto& to, const ValueInfo& info) {
     if (const auto* fixed = std::get_if<int64_t>(&size)) {
       shape.add_dim()->set_dim_value(*fixed);
     } else {
-      shape.add_dim()->set_dim_param(std::get<std::string>(size));
+      shape.add_dim()->set_dim_param(require_utf8("an axis' name", std::get<std::string>(size)));
     }
   }
 }
 
-void fill(proto::TensorProto& to, const Initializer& initializer) {
-  const View& view = value_of(initializer.value).view;
-  to.set_name(initializer.name);
-  to.set_data_type(initializer.half ? proto::TensorProto::FLOAT16 : static_cast<int32_t>(element_type(view.dtype)));
-  for (int64_t size : view.sizes) to.add_dims(size);
-  std::string& raw = *to.mutable_raw_data();
-  write_elements(initializer, [&](std::string_view bytes) { raw += bytes; });
+void fill(proto::StringStringEntryProto& to, const std::string& key, const std::string& value) {
+  to.set_key(key);
+  to.set_value(value);
 }
 
-proto::ModelProto to_message(const Model& model) {
-  proto::ModelProto message;
-  message.set_ir_version(ir_version(model.opset));
-  message.set_producer_name("gradcast");
-  message.set_producer_version(GC_VERSION);
-  message.add_opset_import()->set_version(model.opset);
-  if (!model.doc_string.empty()) message.set_doc_string(model.doc_string);
+/// All but the elements.
+proto::TensorProto heading_of(const Initializer& initializer) {
+  const View& view = value_of(initializer.value).view;
+  proto::TensorProto tensor;
+  tensor.set_name(require_utf8("a weight's name", initializer.name));
+  tensor.set_data_type(initializer.half ? proto::TensorProto::FLOAT16 : static_cast<int32_t>(element_type(view.dtype)));
+  for (int64_t size : view.sizes) tensor.add_dims(size);
+  return tensor;
+}
+
+// Protobuf writes fields in the order of their numbers, and a message is just its fields in a row. So the parts before
+// and after the initializers can be serialized apart, and the whole is what one message would have given.
+struct Surroundings {
+  proto::ModelProto before_graph, after_graph;
+  proto::GraphProto before_initializers, after_initializers;
+};
+
+Surroundings surroundings_of(const Model& model) {
+  Surroundings parts;
+  parts.before_graph.set_ir_version(ir_version(model.opset));
+  parts.before_graph.set_producer_name("gradcast");
+  parts.before_graph.set_producer_version(GC_VERSION);
+  if (!model.doc_string.empty()) parts.before_graph.set_doc_string(require_utf8("the doc string", model.doc_string));
+  parts.after_graph.add_opset_import()->set_version(model.opset);
   for (const auto& [key, value] : model.metadata) {
-    proto::StringStringEntryProto& entry = *message.add_metadata_props();
-    entry.set_key(key);
-    entry.set_value(value);
+    fill(*parts.after_graph.add_metadata_props(), require_utf8("a metadata key", key),
+         require_utf8("a metadata value", value));
   }
-  proto::GraphProto& graph = *message.mutable_graph();
-  graph.set_name("main");
-  for (const ValueInfo& input : model.inputs) fill(*graph.add_input(), input);
-  for (const ValueInfo& output : model.outputs) fill(*graph.add_output(), output);
-  for (const Initializer& initializer : model.initializers) fill(*graph.add_initializer(), initializer);
-  for (const Node& node : model.nodes) fill(*graph.add_node(), node);
-  if (message.ByteSizeLong() > INT_MAX)
-    fail("export: the model takes ", message.ByteSizeLong(), " bytes, but protobuf allows 2 GiB");
-  return message;
+  for (const ValueInfo& input : model.inputs) fill(*parts.after_initializers.add_input(), input);
+  for (const ValueInfo& output : model.outputs) fill(*parts.after_initializers.add_output(), output);
+  parts.before_initializers.set_name("main");
+  for (const Node& node : model.nodes) fill(*parts.before_initializers.add_node(), node);
+  return parts;
+}
+
+/// The tag and the length that come before a message or a string.
+std::string field_start(uint32_t number, uint64_t length) {
+  using google::protobuf::io::CodedOutputStream;
+  constexpr uint32_t length_delimited = 2;
+  std::array<uint8_t, 16> bytes{};
+  uint8_t* end = CodedOutputStream::WriteTagToArray(number << 3 | length_delimited, bytes.data());
+  return {bytes.data(), CodedOutputStream::WriteVarint64ToArray(length, end)};
 }
 
 }  // namespace
@@ -105,11 +127,73 @@ int64_t element_type(DType dtype) {
 
 int ir_version(int opset) { return opset < 15 ? 7 : opset < 19 ? 8 : opset < 21 ? 9 : opset < 23 ? 10 : 11; }
 
-std::string to_protobuf(const Model& model) { return to_message(model).SerializeAsString(); }
+EncodedModel::EncodedModel(const Model& model, const DataLayout& layout, const std::string& location) {
+  const Surroundings parts = surroundings_of(model);
+  const auto append = [&](std::string bytes, const Initializer* elements = nullptr) {
+    size_ += bytes.size() + (elements != nullptr ? stored_size(*elements) : 0);
+    pieces_.push_back({std::move(bytes), elements});
+  };
+  pieces_.emplace_back();  // For what precedes the graph's fields, which needs their size.
+  append(parts.before_initializers.SerializeAsString());
+  for (const Initializer& initializer : model.initializers) {
+    proto::TensorProto tensor = heading_of(initializer);
+    const uint64_t size = stored_size(initializer);
+    const std::optional<uint64_t> offset = layout.offset_of(initializer);
+    if (offset) {
+      tensor.set_data_location(proto::TensorProto::EXTERNAL);
+      fill(*tensor.add_external_data(), "location", location);
+      fill(*tensor.add_external_data(), "offset", message(*offset));
+      fill(*tensor.add_external_data(), "length", message(size));
+    }
+    std::string fields = tensor.SerializeAsString();
+    if (!offset) fields += field_start(proto::TensorProto::kRawDataFieldNumber, size);
+    append(field_start(proto::GraphProto::kInitializerFieldNumber, fields.size() + (offset ? 0 : size)) + fields,
+           offset ? nullptr : &initializer);
+  }
+  append(parts.after_initializers.SerializeAsString());
+  pieces_[0].bytes = parts.before_graph.SerializeAsString() + field_start(proto::ModelProto::kGraphFieldNumber, size_);
+  size_ += pieces_[0].bytes.size();
+  append(parts.after_graph.SerializeAsString());
+}
+
+void EncodedModel::require_fit() const {
+  if (size_ > INT_MAX) {
+    fail("export: the model takes ", size_,
+         " bytes, but protobuf allows 2 GiB; save it to an .onnx path, with external data");
+  }
+}
+
+void EncodedModel::write(Sink sink) const {
+  require_fit();
+  // Small pieces are gathered, so that a file takes few system calls.
+  constexpr size_t most_gathered = 1 << 16;
+  std::string gathered;
+  const auto gather = [&](std::string_view bytes) {
+    if (gathered.size() + bytes.size() > most_gathered) sink(std::exchange(gathered, {}));
+    if (bytes.size() > most_gathered) return sink(bytes);
+    gathered += bytes;
+  };
+  for (const Piece& piece : pieces_) {
+    gather(piece.bytes);
+    if (piece.elements != nullptr) write_elements(*piece.elements, gather);
+  }
+  sink(gathered);
+}
+
+std::string to_protobuf(const Model& model) {
+  const EncodedModel encoded(model);
+  encoded.require_fit();
+  std::string all;
+  all.reserve(encoded.size());
+  encoded.write([&](std::string_view bytes) { all += bytes; });
+  return all;
+}
 
 std::string to_json(const Model& model) {
+  proto::ModelProto whole;
+  if (!whole.ParseFromString(to_protobuf(model))) fail("export: protobuf cannot read the model back for JSON");
   std::string json;
-  const auto status = google::protobuf::util::MessageToJsonString(to_message(model), &json);
+  const auto status = google::protobuf::util::MessageToJsonString(whole, &json);
   if (!status.ok()) fail("export: cannot write the model as JSON: ", status.ToString());
   return json;
 }

@@ -1,27 +1,50 @@
+#include <gradcast/data/safetensors.h>
 #include <gradcast/export/model.h>
 
 #include <ostream>
 
 #include "data/atomic_file.h"
-#include "export/onnx_model.h"
 #include "kernels/message.h"
+#include "onnx_file.h"
 
 namespace gradcast {
 
 using namespace detail;
 
+namespace {
+
+data::TensorFile weights_of(const onnx::Model& model) {
+  data::TensorFile file{{}, model.metadata};
+  for (const onnx::Initializer& initializer : model.initializers) {
+    if (initializer.is_weight) file.tensors[initializer.name] = initializer.value;
+  }
+  return file;
+}
+
+}  // namespace
+
 std::string OnnxModel::bytes() const { return onnx::to_protobuf(*model_); }
 std::string OnnxModel::json() const { return onnx::to_json(*model_); }
 
 void OnnxModel::write(std::ostream& stream) const {
-  if (!(stream << bytes())) fail("export: the stream did not take the model");
+  onnx::EncodedModel(*model_).write([&](std::string_view bytes) { stream.write(bytes.data(), bytes.size()); });
+  if (!stream.flush()) fail("export: the stream did not take the model");
 }
 
-std::filesystem::path OnnxModel::save(const std::filesystem::path& path, const SaveOptions& /*options*/) const {
-  const bool as_json = path.extension() == ".json";
-  if (!as_json && path.extension() != ".onnx")
-    fail("export: cannot tell the format of '", path.string(), "': expected the extension .onnx or .json");
-  write_file(path, as_json ? json() : bytes());
+std::filesystem::path OnnxModel::save(const std::filesystem::path& path, const SaveOptions& options) const {
+  const std::string extension = path.extension().string();
+  if (extension == ".onnx") {
+    onnx::save_onnx(*model_, path, options);
+  } else if (extension != ".json" && extension != ".safetensors") {
+    fail("export: cannot tell the format of '", path.string(),
+         "': expected the extension .onnx or .json, or .safetensors for the weights alone");
+  } else if (options.external_data == ExternalData::Always) {
+    fail("export: cannot write '", path.string(), "' with external data: expected the extension .onnx");
+  } else if (extension == ".json") {
+    write_file(path, json());
+  } else {
+    data::write_safetensors(path, weights_of(*model_));
+  }
   return path;
 }
 

@@ -1,0 +1,77 @@
+#include "manifest.h"
+
+#include <algorithm>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "kernels/message.h"
+
+namespace gradcast::detail::bundle {
+namespace {
+
+using nlohmann::json;
+
+constexpr const char* format = "gradcast-bundle";
+constexpr int version = 1;
+
+json describe(const onnx::ValueInfo& value) {
+  json shape = json::array();
+  for (const auto& size : value.shape)
+    std::visit([&](const auto& fixed_or_named) { shape.push_back(fixed_or_named); }, size);
+  return {{"name", value.name}, {"dtype", to_string(value.dtype)}, {"shape", shape}};
+}
+
+json describe(const Manifest::Function& function, const std::string& prefix) {
+  const onnx::Model& model = *function.model;
+  std::set<std::string_view> initialized;
+  for (const onnx::Initializer& initializer : model.initializers) initialized.insert(initializer.name);
+  json inputs = json::array(), outputs = json::array();
+  for (const onnx::ValueInfo& input : model.inputs) {
+    inputs.push_back(describe(input));
+    inputs.back()["optional"] = initialized.contains(input.name);
+  }
+  for (const onnx::ValueInfo& output : model.outputs) outputs.push_back(describe(output));
+  return {{"keys", function.keys},
+          {"file", prefix + function.file},
+          {"opset", model.opset},
+          {"inputs", inputs},
+          {"outputs", outputs}};
+}
+
+}  // namespace
+
+std::string Manifest::text(const std::string& prefix) const {
+  json signatures = json::array(), asset_files = json::object();
+  for (const Function& function : functions) signatures.push_back(describe(function, prefix));
+  for (const std::string& name : assets) asset_files[name] = message(prefix, assets_folder, name);
+  const json manifest{{"format", format},         {"version", version},
+                      {"signatures", signatures}, {"weights", prefix + weights_name},
+                      {"assets", asset_files},    {"metadata", metadata}};
+  return manifest.dump(2) + '\n';
+}
+
+Files files_in_manifest(const std::filesystem::path& path) {
+  const std::string refusal = message("export_bundle: will not replace '", path.string(), "': ");
+  try {
+    const json manifest = json::parse(std::ifstream(path));
+    if (manifest.at("format") != format)
+      fail(refusal, "found the format ", manifest.at("format").dump(), ", expected \"", format, '"');
+    if (manifest.at("version") != version)
+      fail(refusal, "found version ", manifest.at("version").dump(), ", expected ", version);
+    Files files{manifest.at("weights").get<std::string>()};
+    for (const json& signature : manifest.at("signatures")) files.insert(signature.at("file").get<std::string>());
+    for (const json& file : manifest.at("assets")) files.insert(file.get<std::string>());
+    return files;
+  } catch (const json::exception&) {
+    fail(refusal, "it is not a bundle's manifest");
+  } catch (const std::ios::failure&) {
+    fail(refusal, "it cannot be read");
+  }
+}
+
+bool is_plain_name(std::string_view name) {
+  const auto is_special = [](unsigned char byte) { return byte < ' ' || byte == '/' || byte == '\\' || byte == ':'; };
+  return !name.empty() && name[0] != '.' && std::none_of(name.begin(), name.end(), is_special);
+}
+
+}  // namespace gradcast::detail::bundle

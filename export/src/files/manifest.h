@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+
+#include "export/onnx_model.h"
+
+namespace gradcast::detail::bundle {
+
+inline constexpr const char* manifest_name = "manifest.json";
+inline constexpr const char* weights_name = "weights.data";
+inline constexpr const char* assets_folder = "assets/";
+
+/// Paths from the bundle's folder.
+using Files = std::set<std::string>;
+
+struct Manifest {
+  struct Function {
+    onnx::Names keys;
+    std::string file;
+    const onnx::Model* model;
+  };
+
+  /// The JSON, with `prefix` before each path.
+  std::string text(const std::string& prefix) const;
+
+  std::vector<Function> functions{};
+  onnx::Names assets{};
+  std::map<std::string, std::string> metadata{};
+};
+
+/// The paths in a manifest. Fails for a file that is not a manifest of a known version.
+Files files_in_manifest(const std::filesystem::path& path);
+
+/// Whether a key or an asset's name is one visible file's name on any system, and so stays in its folder.
+bool is_plain_name(std::string_view name);
+
+}  // namespace gradcast::detail::bundle

@@ -1,0 +1,118 @@
+#include "folders.h"
+
+#include <sys/ptrace.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+
+#include "testing.h"
+
+namespace testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int threw = 7, untraceable = 8;
+
+[[noreturn]] void run_and_exit(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error&) {
+    _exit(threw);
+  }
+  _exit(0);
+}
+
+bool begins_a_change(pid_t child) {
+  __ptrace_syscall_info call{};
+  REQUIRE(ptrace(PTRACE_GET_SYSCALL_INFO, child, sizeof(call), &call) > 0);
+  if (call.op != PTRACE_SYSCALL_INFO_ENTRY) return false;
+  switch (call.entry.nr) {
+#ifdef SYS_rename
+    case SYS_rename:
+    case SYS_unlink:
+    case SYS_mkdir:
+    case SYS_rmdir:
+#endif
+    case SYS_renameat:
+    case SYS_renameat2:
+    case SYS_unlinkat:
+    case SYS_mkdirat:
+    case SYS_write: return true;
+    default: return false;
+  }
+}
+
+}  // namespace
+
+Contents contents_of(const std::string& folder) {
+  Contents contents;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (!entry.is_directory()) contents[entry.path().lexically_relative(folder)] = read_bytes(entry.path());
+  }
+  return contents;
+}
+
+std::vector<std::string> names_in(const std::string& folder) {
+  std::vector<std::string> names;
+  for (const auto& [name, bytes] : contents_of(folder)) names.push_back(name);
+  return names;
+}
+
+void restore(const std::string& folder, const Contents& contents) {
+  fs::remove_all(folder);
+  fs::create_directories(folder);
+  for (const auto& [name, bytes] : contents) {
+    const fs::path path = fs::path(folder) / name;
+    fs::create_directories(path.parent_path());
+    write_bytes(path, bytes);
+  }
+}
+
+void show_to_judges(const std::string& folder, const std::string& name) {
+  if (const char* shown = std::getenv("GRADCAST_FOLDERS")) restore(fs::path(shown) / name, contents_of(folder));
+}
+
+bool killed_at_step(int step, const std::function<void()>& work) {
+  const pid_t child = fork();
+  if (child == 0) {
+    if (ptrace(PTRACE_TRACEME, 0, nullptr, nullptr) != 0) _exit(untraceable);
+    raise(SIGSTOP);
+    run_and_exit(work);
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  REQUIRE_MESSAGE(WIFSTOPPED(status), "this test needs ptrace, to follow its own child");
+  ptrace(PTRACE_SETOPTIONS, child, nullptr, PTRACE_O_TRACESYSGOOD | PTRACE_O_EXITKILL);
+  for (int begun = 0; begun <= step; begun += begins_a_change(child)) {
+    ptrace(PTRACE_SYSCALL, child, nullptr, nullptr);
+    waitpid(child, &status, 0);
+    if (WIFEXITED(status)) {
+      REQUIRE(WEXITSTATUS(status) == 0);
+      return false;
+    }
+    REQUIRE(WSTOPSIG(status) == (SIGTRAP | 0x80));
+  }
+  kill(child, SIGKILL);
+  waitpid(child, &status, 0);
+  return true;
+}
+
+bool fails_with_room_for(size_t bytes, const std::function<void()>& work) {
+  const pid_t child = fork();
+  if (child == 0) {
+    const rlimit limit{bytes, bytes};
+    setrlimit(RLIMIT_FSIZE, &limit);
+    std::signal(SIGXFSZ, SIG_IGN);
+    run_and_exit(work);
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  return WIFEXITED(status) && WEXITSTATUS(status) == threw;
+}
+
+}  // namespace testing

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace testing {
+
+/// The bytes of every file under a folder, hidden ones too, by relative path.
+using Contents = std::map<std::string, std::string>;
+Contents contents_of(const std::string& folder);
+std::vector<std::string> names_in(const std::string& folder);
+
+/// Makes the folder hold just these files.
+void restore(const std::string& folder, const Contents& contents);
+
+/// Copies the folder to where tests/judges/test_files.py looks for it, when that is what runs the test.
+void show_to_judges(const std::string& folder, const std::string& name);
+
+/// Runs `work` in a child, which is killed as it begins its `step`th system call that changes a file or a folder.
+/// Returns false if it finished before that.
+bool killed_at_step(int step, const std::function<void()>& work);
+
+/// Whether `work`, run in a child that can write files of at most `bytes`, throws a gradcast::Error.
+bool fails_with_room_for(size_t bytes, const std::function<void()>& work);
+
+}  // namespace testing
