@@ -47,6 +47,7 @@ OnnxModel to_onnx(const Exportable& source, const ExportOptions& options) {
   auto contents = std::make_shared<onnx::Model>(onnx::lower(graph, options.opset));
   document(*contents, options);
   OnnxModel model(contents);
+  check_model(model, {.check_finite = options.check_finite});
   if (options.verbose) std::fputs(model.text().c_str(), stdout);
   return model;
 }

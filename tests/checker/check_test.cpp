@@ -1,3 +1,5 @@
+#include <gradcast/nn/linear.h>
+
 #include <limits>
 
 #include "autograd/node.h"
@@ -207,6 +209,16 @@ TEST_CASE("weights that are not finite, however they are stored") {
   CHECK(problems_of(model) == "");
   model.initializers.back().is_weight = true;
   CHECK(problems_of(model, {.check_finite = false}) == "");
+}
+
+TEST_CASE("an export is checked, and a mask is no fault") {
+  const nn::Linear net(2, 2);
+  const auto masked = [](const nn::Linear& held, const Tensor& x) { return held(x) + tensor({0.0f, -infinity}); };
+  const Exportable source(net, masked, {ones({2, 2})});
+  CHECK_NOTHROW(to_onnx(source));
+  net.bias.assign(tensor({1.0f, infinity}));
+  CHECK_ERROR("weight 'bias' is NaN or infinite in 1 of 2", export_to_json(net, {ones({2, 2})}));
+  CHECK_NOTHROW(export_to_json(net, {ones({2, 2})}, {.check_finite = false}));
 }
 
 TEST_CASE("one error lists every problem") {

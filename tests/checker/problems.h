@@ -1,7 +1,6 @@
 #pragma once
 
 #include <gradcast/export.h>
-#include <gradcast/export/check.h>
 
 #include "export/onnx_model.h"
 #include "kernels/message.h"
