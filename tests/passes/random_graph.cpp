@@ -10,7 +10,7 @@
 namespace testing {
 namespace {
 
-using detail::is_symbolic, detail::sample;
+using detail::is_dynamic, detail::sample;
 
 // Steps are tried at a batch size that few other axes have.
 constexpr int64_t trial_batch = 7;
@@ -71,15 +71,17 @@ struct Program {
 bool broadcasts_to(const Shape& from, const Shape& to) {
   if (from.size() > to.size()) return false;
   for (int back = 1; back <= from.size(); ++back) {
-    const Dim& size = from[from.size() - back];
-    if (!detail::always_equal(size, 1) && !detail::always_equal(size, to[to.size() - back])) return false;
+    const Dim &size = from[from.size() - back], &target = to[to.size() - back];
+    const bool fits = is_dynamic(size) ? detail::always_equal(size, target)
+                                       : sample(size) == 1 || (!is_dynamic(target) && sample(size) == sample(target));
+    if (!fits) return false;
   }
   return true;
 }
 
 bool is_usable(const Tensor& result) {
   for (int axis = 1; axis < result.dim(); ++axis) {
-    if (is_symbolic(result.size(axis))) return false;
+    if (is_dynamic(result.size(axis))) return false;
   }
   return result.dim() <= 4 && sample(result.numel()) > 0 && sample(result.numel()) <= most_elements;
 }
@@ -142,14 +144,13 @@ class ProgramBuilder {
     return Instruction{&step, choices, *x, y};
   }
 
-  // Each trial has a new symbol for the batch, since a pin cannot be undone.
+  // Each trial has new symbols, as an export has, since a pin cannot be undone.
   std::optional<Traced> trace() const {
     const detail::Trace trace;
-    const Dim batch = detail::new_symbol(trial_batch, detail::Freedom::Dynamic, "batch");
+    detail::InputSymbols symbols;
     Tensors inputs;
     for (size_t i = 0; i < input_count_; ++i) {
-      Shape shape = values_[i].shape();
-      shape[0] = batch;
+      const Shape shape = symbols.shape_for("input", detail::sizes_of(values_[i]), {}, detail::Freedom::Dynamic);
       inputs.push_back(detail::placeholder("input", {float32, shape}));
     }
     Tensors values;
@@ -158,7 +159,7 @@ class ProgramBuilder {
     } catch (const Error&) {
       return std::nullopt;
     }
-    if (!is_symbolic(detail::current(batch)) || !is_usable(values.back())) return std::nullopt;
+    if (!is_dynamic(inputs[0].size(0)) || !is_usable(values.back())) return std::nullopt;
     Traced traced{{}, static_cast<int>(detail::build_graph(program_.outputs_among(values), inputs).ops.size())};
     if (traced.op_count > RandomGraph::most_ops) return std::nullopt;
     for (const Tensor& value : values) traced.shapes.push_back(value.shape());

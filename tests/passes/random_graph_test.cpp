@@ -72,6 +72,8 @@ JUDGED_CASE("random graphs, optimized and not") {
     }
     for (const bool optimized : {false, true}) {
       Graph graph = captured(random, traced_batch);
+      CHECK(std::ssize(graph.ops) >= RandomGraph::fewest_ops);
+      CHECK(std::ssize(graph.ops) <= RandomGraph::most_ops);
       if (optimized) detail::optimize(graph);
       const OnnxModel model(std::make_shared<detail::onnx::Model>(detail::onnx::lower(graph, opset)));
       claim(OnnxClaim{detail::message("random graph ", seed, " at opset ", opset, optimized ? ", optimized" : ""),
