@@ -4,15 +4,13 @@
 namespace gradcast::detail::onnx {
 
 // ONNX Runtime fuses a MatMul with a neighbouring transpose, into an operator that it has for float32 only.
+// It moves transposes through nearly every node that changes nothing, but not through GatherND.
 static Name float64_product(const OpLowering& call) {
-  Names factors = call.in;
-  for (int side = 0; side < 2; ++side) {
-    ValueType type = call.input(side);
-    while (type.shape.size() < call.output().shape.size()) type.shape.insert(0, 1);
-    if (type.shape.size() != call.input(side).shape.size()) factors[side] = reshape(call.model, factors[side], type);
-  }
-  return call.model.node("Einsum", factors,
-                         {{"equation", call.output().shape.size() == 2 ? "ij,jk->ik" : "...ij,...jk->...ik"}});
+  ModelBuilder& model = call.model;
+  const auto shielded = [&](const Name& x) {
+    return model.node("GatherND", {model.node("Unsqueeze", {x, model.ints({0})}), model.ints({0})});
+  };
+  return barrier(model, model.node("MatMul", {shielded(call.in[0]), shielded(call.in[1])}));
 }
 
 Names lower(MatrixOp op, const OpLowering& call) {
