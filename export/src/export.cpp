@@ -45,6 +45,7 @@ OnnxModel to_onnx(const Exportable& source, const ExportOptions& options) {
   Graph graph = capture(source.source(), options);
   if (options.as_float32) narrow_to_float32(graph);
   auto contents = std::make_shared<onnx::Model>(onnx::lower(graph, options.opset));
+  if (options.float16_weights) onnx::store_weights_as_float16(*contents);
   document(*contents, options);
   OnnxModel model(contents);
   check_model(model, {.check_finite = options.check_finite});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <gradcast/export/bundle.h>
 #include <gradcast/export/check.h>
 #include <gradcast/export/gradients.h>
 #include <gradcast/export/model.h>
