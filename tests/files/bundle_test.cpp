@@ -139,6 +139,18 @@ TEST_CASE("weights are shared by their values") {
   CHECK(count == 4);
 }
 
+TEST_CASE("each signature has its own options, and two weights of one may share their bytes") {
+  const TempFolder folder;
+  const nn::Linear layer(32, 32);
+  const nn::Sequential net(layer, nn::Tanh(), layer.clone());
+  const Tensor x = randn({3, 32});
+  export_bundle({{"full", {net, {x}}}, {"half", {net, {x}}, {.float16_weights = true}}}, folder.path());
+  CHECK(read_bytes(folder / "weights.data").size() == 4096 + 2048);
+  data::write_npy(folder / "input.npy", x);
+  data::write_npy(folder / "output.npy", net(x));
+  show_to_judges(folder.path(), "twins");
+}
+
 TEST_CASE("the manifest is still that of version 1, and such a bundle can be replaced") {
   const TempFolder folder;
   const Coder net;

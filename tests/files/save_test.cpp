@@ -24,12 +24,6 @@ nn::Sequential small_net(int hidden = 20) {
 
 OnnxModel small_model(int hidden = 20) { return to_onnx({small_net(hidden), {ones({2, 16})}}); }
 
-OnnxModel halved(const OnnxModel& model) {
-  auto contents = std::make_shared<onnx::Model>(model.contents());
-  onnx::store_weights_as_float16(*contents);
-  return OnnxModel(contents);
-}
-
 OnnxModel weights_only(std::vector<onnx::Initializer> weights) {
   auto contents = std::make_shared<onnx::Model>();
   contents->initializers = std::move(weights);
@@ -239,7 +233,7 @@ TEST_CASE("float16 halves the data file" * doctest::test_suite("large")) {
   const OnnxModel model = to_onnx({net, {x}}, {.doc_string = "doc", .metadata = {{"key", "value"}}});
   model.save(folder / "inline.onnx");
   model.save(folder / "external.onnx", with_data);
-  halved(model).save(folder / "half.onnx", with_data);
+  to_onnx({net, {x}}, {.float16_weights = true}).save(folder / "half.onnx", with_data);
   data::write_npy(folder / "input.npy", x);
   data::write_npy(folder / "output.npy", net(x));
   CHECK(read_bytes(folder / "half.onnx.data").size() < 0.55 * read_bytes(folder / "external.onnx.data").size());
@@ -260,7 +254,7 @@ TEST_CASE("float16 halves the data file" * doctest::test_suite("large")) {
 JUDGED_CASE("float16 weights keep their names and compute nearly the same") {
   const nn::Sequential net = small_net();
   const Tensor x = randn({3, 16});
-  const OnnxModel model = halved(to_onnx({net, {x}}));
+  const OnnxModel model = to_onnx({net, {x}}, {.float16_weights = true});
   for (const std::string& content : {model.bytes(), model.json()}) {
     claim(OnnxClaim{"float16 weights",
                     content,

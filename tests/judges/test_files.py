@@ -89,6 +89,12 @@ def test_each_signature_runs_and_is_as_the_manifest_says(shown):
             assert {value["name"]: value["shape"] for value in listed} == signature(values)
 
 
+@pytest.mark.parametrize(("name", "tolerance"), [("full", 1e-5), ("half", 2e-3)])
+def test_weights_that_share_their_bytes_run(shown, name, tolerance):
+    found = run(shown / f"twins/{name}.onnx", np.load(shown / "twins/input.npy"))
+    np.testing.assert_allclose(found, np.load(shown / "twins/output.npy"), atol=tolerance)
+
+
 def test_the_kept_bundle_of_version_1_runs():
     folder = ROOT / "tests/files/version_1"
     ramp = np.arange(256, dtype=np.float32) / 1024 - 0.125
