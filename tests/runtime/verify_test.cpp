@@ -69,6 +69,16 @@ TEST_CASE("the options of the export count") {
   CHECK_ERROR("the file fails at batch = 3", verify(source, to_onnx(source, {.dynamic_batch = false})));
 }
 
+TEST_CASE("an optimized file with float16 weights verifies, and the rounding is told from a fault") {
+  manual_seed(1);
+  const Exportable source(nn::Sequential(nn::Linear(64, 64), nn::BatchNorm1d(64), nn::Linear(64, 8)), {randn({2, 64})});
+  const ExportOptions options{.optimize = true, .float16_weights = true};
+  const OnnxModel model = to_onnx(source, options);
+  CHECK(verify(source, model, {.exported_with = options}).largest_error > 1e-5);
+  CHECK_ERROR("Every node of a plain export agrees",
+              verify(source, model, {.exported_with = options, .tolerance = 1e-5}));
+}
+
 TEST_CASE("gradients and a training step verify without training") {
   const nn::Sequential net(nn::Linear(3, 4), nn::Tanh(), nn::Linear(4, 2));
   const optim::Adam adam(net.parameters());
