@@ -5,6 +5,7 @@
 #include <gradcast/export/gradients.h>
 #include <gradcast/export/model.h>
 #include <gradcast/export/registry.h>
+#include <gradcast/export/runtime.h>
 
 // Short ways to call `to_onnx` and then one of `OnnxModel`'s writers.
 namespace gradcast {
