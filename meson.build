@@ -17,6 +17,7 @@ public_includes = [include_directories('include')]
 external_deps = []
 subdir('kernels')
 subdir('autograd')
+subdir('compile')
 subdir('nn')
 subdir('data')
 subdir('train')

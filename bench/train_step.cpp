@@ -1,4 +1,5 @@
 // Times one training step of the nets of workloads.py, the way that script does, and prints the same JSON lines.
+#include <gradcast/compile.h>
 #include <gradcast/cpu.h>
 #include <gradcast/ops/random.h>
 #include <gradcast/optim.h>
@@ -18,8 +19,8 @@ namespace {
 
 class Training {
  public:
-  explicit Training(const bench::Workload& workload)
-      : model_(workload.model()), adam_(model_->parameters(), {.lr = 1e-3}) {
+  Training(const bench::Workload& workload, bool eager)
+      : model_(workload.model()), adam_(model_->parameters(), {.lr = 1e-3}), eager_(eager) {
     for (int i = 0; i < 8; ++i) batches_.push_back(workload.batch());
   }
 
@@ -27,15 +28,24 @@ class Training {
   double step() {
     const auto& [x, y] = batches_[steps_++ % batches_.size()];
     const Clock::time_point start = Clock::now();
-    adam_.zero_grad();
-    bench::loss_of(model_(x), y).backward();
-    adam_.step();
+    eager_ ? step_(x, y) : compiled_(x, y);
     return std::chrono::duration<double>(Clock::now() - start).count();
   }
 
+  std::string profile() { return compiled_.profile(batches_[0].first, batches_[0].second); }
+
  private:
+  using Step = std::function<void(const gc::Tensor&, const gc::Tensor&)>;
+
   gc::nn::AnyModule model_;
   gc::optim::Adam adam_;
+  bool eager_;
+  Step step_ = [this](const gc::Tensor& x, const gc::Tensor& y) {
+    adam_.zero_grad();
+    bench::loss_of(model_(x), y).backward();
+    adam_.step();
+  };
+  gc::Compiled<Step> compiled_{step_};
   std::vector<std::pair<gc::Tensor, gc::Tensor>> batches_;
   size_t steps_ = 0;
 };
@@ -64,11 +74,13 @@ int main(int argc, char** argv) try {
   int threads = 2;
   double seconds = 1;
   int memory_steps = 0;
+  bool eager = false, profile = false;
   CLI::App app("Times one training step: forward, loss, backward and Adam.");
   app.add_option("names", names, "The workloads; by default all")->check(CLI::IsMember(names));
   app.add_option("--threads", threads)->capture_default_str();
   app.add_option("--seconds", seconds, "How long to time each workload")->capture_default_str();
-  app.add_flag("--eager")->description("Run op by op, which is the only mode");
+  app.add_flag("--eager", eager, "Run op by op instead of compiled");
+  app.add_flag("--profile", profile, "Also print the first call's time and each kernel's, to standard error");
   app.add_option("--memory", memory_steps,
                  "Instead of timing, print peak memory after a hundredth and after all of this many steps");
   CLI11_PARSE(app, argc, argv);
@@ -77,7 +89,9 @@ int main(int argc, char** argv) try {
   for (const std::string& name : names) {
     gc::manual_seed(0);
     Training training(*std::find_if(bench::workloads().begin(), bench::workloads().end(),
-                                    [&](const auto& workload) { return workload.name == name; }));
+                                    [&](const auto& workload) { return workload.name == name; }),
+                      eager);
+    if (profile) std::fprintf(stderr, "%s: the first call took %.1f ms\n", name.c_str(), training.step() * 1e3);
     std::printf(R"({"workload": "%s", "threads": %d, )", name.c_str(), threads);
     if (memory_steps > 0) {
       const long early = peak_kib_after(training, memory_steps / 100);
@@ -87,6 +101,7 @@ int main(int argc, char** argv) try {
       std::printf("\"step_us\": %.1f}\n", median_step_seconds(training, seconds) * 1e6);
     }
     std::fflush(stdout);
+    if (profile && !eager) std::fputs(training.profile().c_str(), stderr);
   }
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -23,16 +23,18 @@ int main(int argc, char** argv) try {
   gc::optim::Adam adam(net.parameters(), {.lr = 1e-3});
   gc::data::Loader loader(read(data, "train"), {.batch_size = 64, .shuffle = true});
 
+  auto step = gc::compile([&](const gc::Tensor& x, const gc::Tensor& y) {
+    adam.zero_grad();
+    gc::Tensor loss = gc::cross_entropy(net(x), y);
+    loss.backward();
+    adam.step();
+    return loss;
+  });
+
   for (int epoch = 1; epoch <= 6; ++epoch) {
     if (epoch == 5) adam.set_lr(2e-4);
     gc::ProgressBar bar("epoch " + std::to_string(epoch), loader.size());
-    for (auto [x, y] : loader) {
-      adam.zero_grad();
-      const gc::Tensor loss = gc::cross_entropy(net(x), y);
-      loss.backward();
-      adam.step();
-      bar.step({{"loss", loss.item<double>()}});
-    }
+    for (auto [x, y] : loader) bar.step({{"loss", step(x, y).item<double>()}});
   }
 
   const gc::NoGrad no_grad;

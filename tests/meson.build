@@ -17,7 +17,8 @@ support = static_library(
 )
 
 programs = []
-foreach folder : ['kernels', 'autograd', 'op_table', 'nn', 'optim', 'data', 'train', 'export', 'passes', 'checker', 'files', 'runtime']
+foreach folder : ['kernels', 'autograd', 'op_table', 'compile', 'nn', 'optim', 'data', 'train', 'export', 'passes', 'checker', 'files', 'runtime']
+  link_args = []
   subdir(folder)
   programs += folder + '_tests'
   program = executable(
@@ -25,6 +26,7 @@ foreach folder : ['kernels', 'autograd', 'op_table', 'nn', 'optim', 'data', 'tra
     sources,
     cpp_args: test_args,
     include_directories: test_includes,
+    link_args: link_args,
     link_with: support,
     dependencies: test_deps,
     override_options: test_options,

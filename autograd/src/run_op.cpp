@@ -41,18 +41,13 @@ ValueTypes infer(const OpCall& call) {
   return visit_family(call.kind, [&](auto op) { return infer(op, call); });
 }
 
-// The type that selects the kernel.
 DType kernel_dtype(const OpCall& call, DType result) {
-  const bool by_result = call.in.empty() || call.kind == OpKind::Where || node_of(call.in[0]).role() == Role::Generator;
-  return by_result ? result : call.in[0].dtype();
+  return detail::kernel_dtype(call.kind, call.in.empty() ? result : call.in[0].dtype(), result);
 }
 
 void compute_by_decomposition(const OpCall& call, Values& values) {
   Tensors inputs;
-  for (const Tensor& input : call.in) {
-    inputs.push_back(snapshot(input));
-    if (node_of(input).role() == Role::Generator) inputs.back() = make_slot(input, Role::Generator, "generator");
-  }
+  for (const Tensor& input : call.in) inputs.push_back(snapshot(input));
   const Outputs outputs = decompose({call.kind, call.attributes, inputs, shape_of(samples(call.sizes))});
   if (outputs.empty())
     fail(call.kind, ": found ", kernel_dtype(call, values[0].view.dtype), ", which this op does not support");
@@ -63,10 +58,9 @@ void compute_by_decomposition(const OpCall& call, Values& values) {
 }
 
 bool compute_as_view(const OpCall& call, Value& value) {
-  const std::optional<View> view = visit_family(call.kind, [&]<class Family>(Family op) -> std::optional<View> {
-    if constexpr (std::is_same_v<Family, ViewOp>) return alias(op, call, value.view.sizes);
-    return std::nullopt;
-  });
+  if (!is_view_op(call.kind)) return false;
+  const std::optional<View> view = alias(static_cast<ViewOp>(call.kind), call.attributes, value_of(call.in[0]).view,
+                                         samples(call.sizes), value.view.sizes);
   if (!view) return false;
   value.view = *view;
   value.storage = value_of(call.in[0]).storage;
@@ -134,6 +128,7 @@ Outputs record(const OpCall& call, Values values, bool differentiable, bool expo
     node->history = History::Freed;
     node->depth = 0;
   }
+  if (Trace* trace = Trace::active()) trace->note_node(node);
   Outputs outputs;
   for (size_t i = 0; i < node->outputs.size(); ++i) outputs.push_back(TensorAccess::make(node, static_cast<int>(i)));
   return outputs;

@@ -60,7 +60,7 @@ uint64_t version_of(const Node& node) {
 
 Tensor read_slot(const Tensor& slot) {
   if (const Trace::Write* write = pending_write(node_of(slot))) return write->value;
-  if (node_of(slot).identity->empty) return {};
+  if (read_flag(TensorAccess::share(slot, node_of(slot).identity->empty))) return {};
   return Trace::active() == nullptr ? snapshot(slot) : run_op(OpKind::Detach, {slot});
 }
 
@@ -90,6 +90,7 @@ namespace gradcast {
 using namespace detail;
 
 Parameter::Parameter(const Tensor& value, const std::string& name) : Tensor(make_slot(value, Role::Parameter, name)) {
+  const OutsideTrace outside;
   requires_grad_();
 }
 
@@ -103,10 +104,7 @@ void Tensor::assign(const Tensor& value) const {
   write_slot(*this, converted_for("assign", *this, value));
 }
 
-Tensor Tensor::grad() const {
-  const Node& node = node_of(*this);
-  return node.identity && node.identity->gradient.defined() ? read_slot(node.identity->gradient) : Tensor();
-}
+Tensor Tensor::grad() const { return node_of(*this).identity ? read_slot(gradient_slot(*this)) : Tensor(); }
 
 void Tensor::set_grad(const Tensor& gradient) const {
   if (!node_of(*this).identity)
@@ -115,6 +113,10 @@ void Tensor::set_grad(const Tensor& gradient) const {
 }
 
 Tensor& Tensor::requires_grad_(bool required) & {
+  if (Node& node = node_of(*this); node.role() == Role::Parameter && is_floating_point(dtype())) {
+    set_flag(TensorAccess::share(*this, node.requires_grad), required);
+    return *this;
+  }
   if (required == requires_grad()) return *this;
   if (!is_floating_point(dtype()))
     fail("requires_grad_: found ", dtype(), ", but only floating-point tensors have gradients");

@@ -14,7 +14,13 @@ DType Tensor::dtype() const { return value_of(*this).view.dtype; }
 int Tensor::dim() const { return value_of(*this).view.rank(); }
 Dim Tensor::numel() const { return shape().numel(); }
 size_t Tensor::element_count() const { return value_of(*this).view.count(); }
-bool Tensor::requires_grad() const { return node_of(*this).requires_grad && is_floating_point(dtype()); }
+
+bool Tensor::requires_grad() const {
+  Node& node = node_of(*this);
+  if (node.role() == Role::Parameter && Trace::active() != nullptr)
+    return read_flag(TensorAccess::share(*this, node.requires_grad));
+  return node.requires_grad && is_floating_point(dtype());
+}
 
 Dim Tensor::size(int axis) const {
   const Value& value = value_of(*this);

@@ -6,7 +6,39 @@ thread_local Trace* active_trace = nullptr;
 }
 
 Trace::Trace() : outer_(std::exchange(active_trace, this)) {}
-Trace::~Trace() { active_trace = outer_; }
+
+Trace::~Trace() {
+  for (const Flag& entry : flags_) {
+    if (entry.was_set) *entry.flag = entry.before;
+  }
+  active_trace = outer_;
+}
+
+Trace::Flag& Trace::entry_for(const std::shared_ptr<bool>& flag) {
+  const auto [position, is_new] = flag_positions_.try_emplace(flag.get(), flags_.size());
+  if (is_new) flags_.push_back({flag, *flag, *flag});
+  return flags_[position->second];
+}
+
+bool Trace::read(const std::shared_ptr<bool>& flag) {
+  Flag& entry = entry_for(flag);
+  entry.was_read = entry.was_read || !entry.was_set;
+  return *flag;
+}
+
+void Trace::set(const std::shared_ptr<bool>& flag, bool value) {
+  Flag& entry = entry_for(flag);
+  entry.was_set = true;
+  entry.after = *flag = value;
+}
+
+bool read_flag(const std::shared_ptr<bool>& flag) { return active_trace == nullptr ? *flag : active_trace->read(flag); }
+
+void set_flag(const std::shared_ptr<bool>& flag, bool value) {
+  if (active_trace != nullptr) return active_trace->set(flag, value);
+  *flag = value;
+}
+
 Trace* Trace::active() { return active_trace; }
 
 const Trace::Write* Trace::find(const Node& slot) const {

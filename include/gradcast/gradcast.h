@@ -1,6 +1,7 @@
 #pragma once
 
 #include <gradcast/autograd.h>
+#include <gradcast/compile.h>
 #include <gradcast/cpu.h>
 #include <gradcast/data.h>
 #include <gradcast/distributions.h>
@@ -9,5 +10,6 @@
 #include <gradcast/nn.h>
 #include <gradcast/ops.h>
 #include <gradcast/optim.h>
+#include <gradcast/runner.h>
 #include <gradcast/tensor.h>
 #include <gradcast/train.h>

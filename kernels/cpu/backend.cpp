@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "chain.h"
 #include "kernels/dispatch.h"
 #include "memory.h"
 
@@ -67,6 +68,7 @@ class CpuBackend final : public Backend {
   Kernel find_kernel(OpKind kind, DType dtype) const override {
     return kernels_[static_cast<int>(kind)][static_cast<int>(dtype)];
   }
+  void run_chain(const Chain& chain) const override { cpu::run_chain(chain); }
   const std::string& instruction_set() const { return variant_.name; }
 
  private:

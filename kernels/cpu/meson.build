@@ -1,4 +1,4 @@
-cpu_sources = files('backend.cpp', 'memory.cpp', 'scratch.cpp', 'system.cpp', 'thread_pool.cpp')
+cpu_sources = files('backend.cpp', 'chain.cpp', 'memory.cpp', 'scratch.cpp', 'system.cpp', 'thread_pool.cpp')
 cpu_variants = []
 cpu_args = []
 

@@ -4,6 +4,7 @@
 #include <new>
 #include <utility>
 
+#include "kernels/backend.h"
 #include "memory.h"
 
 namespace gradcast::detail::cpu {
@@ -23,7 +24,8 @@ struct Stack {
     capacity = bytes;
   }
 };
-thread_local Stack stack{};
+thread_local Stack stack{}, set_aside{};
+thread_local bool confined = false;
 
 struct StackCloser {
   ~StackCloser() {
@@ -59,9 +61,27 @@ void* Scratch::take_bytes(size_t bytes) {
   const size_t start = stack.used;
   stack.used += (bytes / alignment + 1) * alignment;
   if (stack.used <= stack.capacity) return stack.data + start;
-  stack.wanted = std::max(stack.wanted, std::min(stack.used, most_kept));
+  stack.wanted = std::max(stack.wanted, confined ? stack.used : std::min(stack.used, most_kept));
   overflow_ = new (pool_allocate(alignment + bytes)) Overflow{overflow_, alignment + bytes};
   return reinterpret_cast<char*>(overflow_) + alignment;
 }
 
+bool is_confined() { return confined; }
+
 }  // namespace gradcast::detail::cpu
+
+namespace gradcast::detail {
+
+Confined::Confined(std::span<std::byte> memory) {
+  cpu::set_aside = std::exchange(cpu::stack, {reinterpret_cast<char*>(memory.data()), memory.size(), 0, 0, true});
+  cpu::confined = true;
+}
+
+Confined::~Confined() {
+  cpu::stack = cpu::set_aside;
+  cpu::confined = false;
+}
+
+size_t Confined::wanted_bytes() { return cpu::stack.wanted; }
+
+}  // namespace gradcast::detail

@@ -27,4 +27,7 @@ class Scratch {
   Overflow* overflow_ = nullptr;
 };
 
+/// Whether this thread is inside a `Confined`.
+bool is_confined();
+
 }  // namespace gradcast::detail::cpu

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "kernels/message.h"
+#include "scratch.h"
 #include "system.h"
 
 namespace gradcast::detail::cpu {
@@ -176,7 +177,7 @@ std::exception_ptr run_on_workers(const Job& job) {
 
 int parts_for(int64_t items, int64_t cost) {
   const double worthwhile = static_cast<double>(items) * static_cast<double>(cost) / least_part_cost;
-  if (worthwhile < 2) return 1;
+  if (worthwhile < 2 || is_confined()) return 1;
   return static_cast<int>(std::min({worthwhile, static_cast<double>(items), static_cast<double>(get_num_threads())}));
 }
 

@@ -90,7 +90,7 @@ View sliced(const View& view, int axis, int64_t start, int64_t count, int64_t st
   View part = view;
   part.sizes[axis] = count;
   if (count > 1) part.strides[axis] *= step;
-  if (part.count() > 0) {
+  if (part.count() > 0 && view.data != nullptr) {
     part.data = view.as<char>() + start * view.strides[axis] * static_cast<int64_t>(element_size(view.dtype));
   }
   return part;

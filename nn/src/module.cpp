@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "autograd/slots.h"
+#include "autograd/trace.h"
 #include "nn/call_observer.h"
 
 namespace gradcast {
@@ -161,8 +162,10 @@ LoadResult ModuleBase::load_state_dict(const StateDict& state, LoadOptions optio
 }
 
 void ModuleBase::train(bool training) const {
-  for (const auto& [path, module] : Contents(*this).modules) *module->training_ = training;
+  for (const auto& [path, module] : Contents(*this).modules) set_flag(module->training_, training);
 }
+
+bool ModuleBase::is_training() const { return read_flag(training_); }
 
 void ModuleBase::freeze() const {
   for (Tensor& parameter : parameters()) parameter.requires_grad_(false).set_grad({});

@@ -1,4 +1,6 @@
-#include <gradcast/export/registry.h>
+#include <gradcast/compile.h>
+#include <gradcast/export.h>
+#include <gradcast/runner.h>
 
 #include <algorithm>
 #include <set>
@@ -71,13 +73,19 @@ Tensor stored_with_gaps(const Tensor& x) {
   return where(tensor({false, true}), x.unsqueeze(-1).expand(doubled), true).contiguous().select(-1, 1);
 }
 
+std::vector<DynamicAxis> dynamic_axes_of(const Input& input) {
+  std::vector<DynamicAxis> axes;
+  for (int axis = 0; axis < std::ssize(input.sizes); ++axis) {
+    if (input.sizes[axis] < 0) axes.push_back({axis, message("BHW"[-1 - input.sizes[axis]])});
+  }
+  return axes;
+}
+
 Graph traced(const OpCase& row, const TensorFunction& function, DType dtype) {
   ExportOptions options{.dynamic_batch = false};
   for (const Input& input : row.inputs) {
     const std::string& name = options.input_names.emplace_back(message("x", options.input_names.size()));
-    for (int axis = 0; axis < std::ssize(input.sizes); ++axis) {
-      if (input.sizes[axis] < 0) options.dynamic_axes[name].push_back({axis, message("BHW"[-1 - input.sizes[axis]])});
-    }
+    options.dynamic_axes[name] = dynamic_axes_of(input);
   }
   return detail::capture(
       {.samples = inputs_for(row, dtype), .function = detail::named_function(function), .training = true}, options);
@@ -158,6 +166,45 @@ TEST_CASE("fused ops equal their decompositions") {
   });
 }
 
+TEST_CASE("compiled equals eager") {
+  for_each_row([](const OpCase& row) {
+    for (const DType dtype : row.dtypes) {
+      if (dtype == float64) continue;
+      Tensors inputs = inputs_for(row, dtype);
+      auto compiled = compile(values_and_gradients(row));
+      const Tensors expected = values_and_gradients(row)(inputs);
+      check_all_close(compiled(inputs), expected, row.tolerance);
+      if (dtype != float32 || row.random) continue;
+      std::transform(inputs.begin(), inputs.end(), inputs.begin(), stored_channels_last);
+      check_all_close(compiled(inputs), expected, row.tolerance);
+    }
+  });
+}
+
+TEST_CASE("a runner equals eager below the sizes it was prepared for") {
+  for_each_row([](const OpCase& row) {
+    if (!row.real_time) return;
+    const Tensors largest = inputs_for(row, float32, 1), inputs = inputs_for(row, float32),
+                  expected = values_and_gradients(row)(inputs);
+    std::vector<RunnerInput> specs;
+    for (size_t i = 0; i < inputs.size(); ++i) specs.push_back({largest[i], dynamic_axes_of(row.inputs[i])});
+    Runner runner(values_and_gradients(row), specs);
+    std::vector<const void*> sources;
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      for (const DynamicAxis& axis : specs[i].dynamic) runner.resize(axis.name, inputs[i].size(axis.axis).value());
+      sources.push_back(detail::value_of(inputs[i]).view.data);
+    }
+    Tensors found;
+    std::vector<void*> targets;
+    for (const Tensor& output : expected) {
+      found.push_back(detail::uninitialized(output.dtype(), runner.output_shape(found.size())));
+      targets.push_back(detail::value_of(found.back()).view.data);
+    }
+    runner.run(sources, targets);
+    check_all_close(found, expected, row.tolerance);
+  });
+}
+
 TEST_CASE("every op kind has a row") {
   std::set<detail::OpKind> kinds;
   for_each_row([&](const OpCase& row) { collect_kinds(traced(row, values_and_gradients(row), float32), kinds); });
@@ -194,7 +241,9 @@ JUDGED_CASE("ONNX Runtime has the same values and gradients at each opset, also 
       }
       for (int opset = min_opset; opset <= max_opset; opset += dtype == float32 ? 1 : max_opset - min_opset) {
         onnx.name = message(row.name, ", ", dtype, ", opset ", opset);
-        onnx.model = to_protobuf(detail::onnx::lower(graph, opset));
+        const OnnxModel model(std::make_shared<detail::onnx::Model>(detail::onnx::lower(graph, opset)));
+        check_model(model);
+        onnx.model = model.bytes();
         claim(onnx);
       }
     }

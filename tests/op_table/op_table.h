@@ -42,7 +42,7 @@ struct OpCase {
   std::string torch;  ///< The same in PyTorch, with the inputs as x, y, z, w, v and u.
   std::vector<DType> dtypes{float32, float64};
   double tolerance = 1e-4;
-  bool smooth = true, random = false;
+  bool smooth = true, random = false, real_time = true;
 
   OpCase& also_in(std::initializer_list<DType> more) {
     dtypes.insert(dtypes.end(), more);
@@ -62,7 +62,12 @@ struct OpCase {
   /// The row gives statistics of many draws, which the judges match with draws of their own.
   OpCase& in_distribution() {
     random = true;
-    return within(0.03);
+    return not_in_real_time().within(0.03);
+  }
+  /// A `Runner` refuses it.
+  OpCase& not_in_real_time() {
+    real_time = false;
+    return *this;
   }
 };
 

@@ -79,15 +79,18 @@ static const OpCases spectra([] {
       [](X x) {
         return Tensors{rfft(x), rfft(x, 7), rfft(x, 20), rfft(x, 1)};
       },
-      "[torch.view_as_real(torch.fft.rfft(x, n)) for n in (16, 7, 20, 1)]");
+      "[torch.view_as_real(torch.fft.rfft(x, n)) for n in (16, 7, 20, 1)]")
+      .not_in_real_time();
   op_case(
-      "rfft, any length", {{2, H}}, [](X x) { return rfft(x); }, "torch.view_as_real(torch.fft.rfft(x))");
+      "rfft, any length", {{2, H}}, [](X x) { return rfft(x); }, "torch.view_as_real(torch.fft.rfft(x))")
+      .not_in_real_time();
   op_case(
       "irfft", {{B, 9, 2}},
       [](X x) {
         return Tensors{irfft(x), irfft(x, 17), irfft(x, 6), irfft(x, 20)};
       },
-      "[torch.fft.irfft(torch.view_as_complex(x), n) for n in (16, 17, 6, 20)]");
+      "[torch.fft.irfft(torch.view_as_complex(x), n) for n in (16, 17, 6, 20)]")
+      .not_in_real_time();
   op_case(
       "stft", {{B, H}},
       [](X x) {
@@ -99,7 +102,8 @@ static const OpCases spectra([] {
       },
       "torch.view_as_real(x.stft(8, 2, window=torch.hann_window(8, dtype=x.dtype), return_complex=True)), "
       "torch.view_as_real(x.stft(6, 3, 3, torch.hamming_window(3, False, dtype=x.dtype), False, normalized=True, "
-      "return_complex=True))");
+      "return_complex=True))")
+      .not_in_real_time();
   op_case(
       "istft", {{B, 5, H, 2}},
       [](X x) {
@@ -107,5 +111,6 @@ static const OpCases spectra([] {
                        istft(x, 8, {.hop_length = 3, .normalized = true}, 30)};
       },
       "(s := torch.view_as_complex(x)).istft(8, 2, window=torch.blackman_window(8, dtype=x.dtype)), s.istft(8, 3, "
-      "window=x.new_ones(8), normalized=True, length=30)");
+      "window=x.new_ones(8), normalized=True, length=30)")
+      .not_in_real_time();
 });

@@ -60,7 +60,8 @@ static const OpCases views([] {
         return slot * x;
       },
       "(x * 2).detach().float() * x")
-      .at_a_kink();
+      .at_a_kink()
+      .not_in_real_time();
   op_case(
       "cast", {between(0, 5, {B, 7})},
       [](X x) {

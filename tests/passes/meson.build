@@ -1,4 +1,5 @@
 sources = files(
+  'compiled_graph_test.cpp',
   'passes_test.cpp',
   'random_graph.cpp',
   'random_graph_test.cpp',

@@ -99,6 +99,10 @@ struct TensorAccess {
     tensor.index_ = index;
     return tensor;
   }
+  static std::weak_ptr<const Node> weak(const Tensor& tensor) { return tensor.node_; }
+  static bool is_only_handle(const Tensor& tensor) { return tensor.node_.use_count() == 1; }
+  /// A pointer to one of the node's flags that keeps the node alive.
+  static std::shared_ptr<bool> share(const Tensor& tensor, bool& flag) { return {tensor.node_, &flag}; }
   static Tensor sibling(const Tensor& tensor, int index) { return make(tensor.node_, index); }
 
   static const Tensor& tensor(const Operand& operand) { return operand.tensor_; }

@@ -47,8 +47,17 @@ struct GradientCall : OpCall {
 GC_OP_FAMILIES(GC_DECLARE)
 #undef GC_DECLARE
 
-/// The result of a view op in its input's memory, if it needs no copy.
-std::optional<View> alias(ViewOp op, const OpCall& call, const Sizes& sizes);
+/// Whether `kind` may leave its result in its input's memory.
+bool is_view_op(OpKind kind);
+
+/// The result of a view op in its input's memory, if it needs no copy. `arguments` are its size arguments.
+std::optional<View> alias(ViewOp op, const Attributes& attributes, const View& x, const Sizes& arguments,
+                          const Sizes& sizes);
+
+/// The type that selects an op's kernel.
+inline DType kernel_dtype(OpKind kind, DType first_input, DType result) {
+  return kind == OpKind::Where || kind == OpKind::Uniform || kind == OpKind::Normal ? result : first_input;
+}
 
 /// The gradient of a fused op that has no rule of its own: that of its decomposition.
 Tensors gradient_of_decomposition(const GradientCall& call);

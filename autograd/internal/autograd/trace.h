@@ -14,6 +14,13 @@ class Trace {
     uint64_t count = 0;
   };
 
+  /// A switch that steers the traced code, such as a module's mode: how the trace found it, and how it left it.
+  struct Flag {
+    std::shared_ptr<bool> flag;
+    bool before, after;
+    bool was_read = false, was_set = false;  ///< Only a read before any setting makes the trace depend on it.
+  };
+
   Trace();
   ~Trace();
   Trace(const Trace&) = delete;
@@ -26,11 +33,29 @@ class Trace {
   const Write* find(const Node& slot) const;
   void write(const Tensor& slot, const Tensor& value);
 
+  const std::vector<Flag>& flags() const { return flags_; }
+  bool read(const std::shared_ptr<bool>& flag);
+  /// The flag gets its old value back when the trace ends.
+  void set(const std::shared_ptr<bool>& flag, bool value);
+
+  /// The recorded nodes, to find those that outlive the trace.
+  const std::vector<std::weak_ptr<const Node>>& nodes() const { return nodes_; }
+  void note_node(const std::shared_ptr<Node>& node) { nodes_.push_back(node); }
+
  private:
+  Flag& entry_for(const std::shared_ptr<bool>& flag);
+
   Trace* outer_;
+  std::vector<Flag> flags_;
+  std::unordered_map<const bool*, size_t> flag_positions_;
+  std::vector<std::weak_ptr<const Node>> nodes_;
   std::vector<Write> writes_;
   std::unordered_map<const Node*, size_t> positions_;
 };
+
+/// A flag's value, or its new value, with the active trace told.
+bool read_flag(const std::shared_ptr<bool>& flag);
+void set_flag(const std::shared_ptr<bool>& flag, bool value);
 
 /// Suspends the thread's trace, for work whose result must exist now.
 class OutsideTrace {

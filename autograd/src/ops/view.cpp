@@ -63,8 +63,12 @@ ValueTypes infer(ViewOp op, const OpCall& call) {
   unknown_op();
 }
 
-std::optional<View> alias(ViewOp op, const OpCall& call, const Sizes& sizes) {
-  const View& x = value_of(call.in[0]).view;
+bool is_view_op(OpKind kind) {
+  return visit_family(kind, []<class Family>(Family) { return std::is_same_v<Family, ViewOp>; });
+}
+
+std::optional<View> alias(ViewOp op, const Attributes& attributes, const View& x, const Sizes& arguments,
+                          const Sizes& sizes) {
   switch (op) {
     case ViewOp::Identity:
     case ViewOp::Detach:
@@ -75,11 +79,11 @@ std::optional<View> alias(ViewOp op, const OpCall& call, const Sizes& sizes) {
       if (const std::optional<Sizes> strides = reshaped_strides(x, sizes))
         return View{x.data, x.dtype, sizes, *strides};
       return std::nullopt;
-    case ViewOp::Permute: return View{x.data, x.dtype, sizes, permuted(x.strides, call.get<AxisList>().axes)};
+    case ViewOp::Permute: return View{x.data, x.dtype, sizes, permuted(x.strides, std::get<AxisList>(attributes).axes)};
     case ViewOp::Expand: return View{x.data, x.dtype, sizes, broadcast_strides(x, sizes)};
     case ViewOp::Slice: {
-      const auto [axis, step] = call.get<AlongAxis>();
-      return sliced(x, axis, sample(call.sizes[0]), sizes[axis], step);
+      const auto [axis, step] = std::get<AlongAxis>(attributes);
+      return sliced(x, axis, arguments[0], sizes[axis], step);
     }
   }
   unknown_op();

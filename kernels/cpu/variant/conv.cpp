@@ -1,6 +1,7 @@
 #include "padded_image.h"
 #include "product.h"
 #include "thread_pool.h"
+#include "tiles.h"
 
 // Direct convolution on channels-last images. Each of the three kernels is a `Product` whose offsets pick patches.
 namespace gradcast::detail::cpu {
@@ -155,8 +156,10 @@ void convolve(const KernelCall& call, std::span<const Sweeps> passes, const Filt
         product.c_rows += first;
         filters.is_depthwise() ? product.compute_by_column() : product.compute();
       }
+      if (pieces == 1) finish(call, result.as<T>() + unit * image_size, image_size);
     }
   });
+  if (pieces > 1) finish(call, result.as<T>(), result.count());
 }
 
 template <class T>
@@ -280,8 +283,8 @@ void conv_weight_grad(const KernelCall& call) {
 Kernel find_kernel(ConvOp op, DType dtype) {
   return kernel_for<Floats>(dtype, [&]<class T>(Type<T>) -> Kernel {
     switch (op) {
-      case ConvOp::Conv: return {conv<T>, Layout::ChannelsLast};
-      case ConvOp::ConvTranspose: return {conv_transpose<T>, Layout::ChannelsLast};
+      case ConvOp::Conv: return {conv<T>, Layout::ChannelsLast, nullptr, true};
+      case ConvOp::ConvTranspose: return {conv_transpose<T>, Layout::ChannelsLast, nullptr, true};
       case ConvOp::ConvWeightGrad: return {conv_weight_grad<T>};
     }
     unknown_op();

@@ -50,10 +50,39 @@ View as_matrix(const View& view, int64_t rows, Scratch& scratch) {
   return {const_cast<void*>(arrange(view, row_major_strides(view.sizes), scratch)), view.dtype, sizes, {sizes[1], 1}};
 }
 
+// For a row or two, transposing the right factor would cost more than the product.
+template <class T>
+void multiply_by_dots(const View& a, const View& b, const T* bias, T* c) {
+  constexpr int together = 8;
+  const int64_t depth = b.sizes[0], columns = b.sizes[1];
+  parallel_for(divide_up(columns, together), together * depth * a.sizes[0] / 2, [&](int64_t begin, int64_t end) {
+    for (int64_t first = begin * together; first < end * together; first += together) {
+      const T* right[together];
+      for (int j = 0; j < together; ++j) right[j] = b.as<T>() + std::min(first + j, columns - 1) * b.strides[1];
+      for (int64_t row = 0; row < a.sizes[0]; ++row) {
+        Vec<T> sums[together];
+        std::fill_n(sums, together, Vec<T>(0));
+        for_each_vector<T>(depth, [&](int64_t k, auto count) {
+          const Vec<T> left = load(a.as<T>() + row * a.strides[0] + k, count);
+#pragma GCC unroll 8
+          for (int j = 0; j < together; ++j) sums[j] = multiply_add(left, load(right[j] + k, count), sums[j]);
+        });
+#pragma GCC unroll 8
+        for (int j = 0; j < together; ++j) {
+          if (first + j < columns)
+            c[row * columns + first + j] = lane_sum(sums[j]) + (bias == nullptr ? T(0) : bias[first + j]);
+        }
+      }
+    }
+  });
+}
+
 template <class T>
 void multiply_rows(const View& x, const View& matrix, const T* bias, const View& y, Scratch& scratch) {
   const int64_t rows = y.count() / y.sizes.back();
   const View left = as_matrix(x, rows, scratch);
+  if (rows <= 3 && left.strides[1] == 1 && matrix.strides[0] == 1)
+    return multiply_by_dots(left, matrix, bias, y.as<T>());
   multiply(left, matrix, bias, as_matrix(y, rows, scratch));
 }
 

@@ -1,5 +1,6 @@
 #include "column_sums.h"
 #include "copy.h"
+#include "tiles.h"
 
 namespace gradcast::detail::cpu {
 namespace {
@@ -8,15 +9,20 @@ namespace {
 struct Pixels {
   explicit Pixels(const View& x) : channels(x.sizes[1]), rows(x.count() / channels) {}
 
-  /// Sets each register of `y` to `value(offset, channel, count)`.
+  /// Sets each register of the first output to `value(offset, channel, count)`.
   template <class T, class Value>
-  void map(T* y, const Value& value) const {
+  void map(const KernelCall& call, const Value& value) const {
     parallel_for(rows, 2 * channels, [&](int64_t begin, int64_t end) {
       const Value local = value;  // A copy that stores cannot alias, so its pointers stay in registers.
-      const int64_t length = channels;
-      for (int64_t row = begin * length; row < end * length; row += length) {
-        for_each_vector<T>(length,
-                           [&, y](int64_t c, auto count) { store(y + row + c, local(row + c, c, count), count); });
+      const int64_t length = channels, block = round_up(2048, length);
+      T* y = call.out[0].as<T>();
+      for (int64_t first = begin * length; first < end * length; first += block) {
+        const int64_t last = std::min(first + block, end * length);
+        for (int64_t row = first; row < last; row += length) {
+          for_each_vector<T>(length,
+                             [&, y](int64_t c, auto count) { store(y + row + c, local(row + c, c, count), count); });
+        }
+        finish(call, y + first, last - first);
       }
     });
   }
@@ -38,7 +44,7 @@ void normalize(const KernelCall& call, const T* x, const T* mean, const T* varia
   T* scale = scratch.take<T>(pixels.channels);
   for (int64_t c = 0; c < pixels.channels; ++c)
     scale[c] = static_cast<T>(weight[c] * inverse_deviation(call, variance[c]));
-  pixels.map(call.out[0].as<T>(), [=](int64_t at, int64_t c, auto count) {
+  pixels.map<T>(call, [=](int64_t at, int64_t c, auto count) {
     return multiply_add(load(x + at, count) - load(mean + c, count), load(scale + c, count), load(bias + c, count));
   });
 }
@@ -98,7 +104,7 @@ void batch_norm_grad(const KernelCall& call) {
     mean_grad[c] = static_cast<T>(sums[c] / static_cast<double>(pixels.rows));
     slope[c] = static_cast<T>(weight_grad * inverse / static_cast<double>(pixels.rows));
   }
-  pixels.map(call.out[0].as<T>(), [=](int64_t at, int64_t c, auto count) {
+  pixels.map<T>(call, [=](int64_t at, int64_t c, auto count) {
     const Vec<T> centred = load(x + at, count) - load(mean + c, count);
     return (load(grad + at, count) - load(mean_grad + c, count) - centred * load(slope + c, count)) *
            load(scale + c, count);
@@ -180,8 +186,8 @@ void layer_norm_grad(const KernelCall& call) {
 Kernel find_kernel(NormOp op, DType dtype) {
   return kernel_for<Floats>(dtype, [&]<class T>(Type<T>) -> Kernel {
     switch (op) {
-      case NormOp::BatchNorm: return {batch_norm<T>, Layout::ChannelsLast};
-      case NormOp::BatchNormTraining: return {batch_norm_training<T>, Layout::ChannelsLast};
+      case NormOp::BatchNorm: return {batch_norm<T>, Layout::ChannelsLast, nullptr, true};
+      case NormOp::BatchNormTraining: return {batch_norm_training<T>, Layout::ChannelsLast, nullptr, true};
       case NormOp::LayerNorm: return {layer_norm<T>};
       case NormOp::LayerNormGrad: return {layer_norm_grad<T>};
       case NormOp::BatchNormGrad: return {batch_norm_grad<T>, Layout::ChannelsLast};

@@ -27,8 +27,13 @@ void cast_tile(const void* const* inputs, void* output, int64_t length) {
 }
 
 template <class From>
+TileFunction cast_tile_to(DType result) {
+  return visit_dtype(result, []<class To>(Type<To>) -> TileFunction { return cast_tile<To, From>; });
+}
+
+template <class From>
 void cast(const KernelCall& call) {
-  visit_dtype(call.out[0].dtype, [&]<class To>(Type<To>) { map_tiles(call, cast_tile<To, From>); });
+  map_tiles(call, cast_tile_to<From>(call.out[0].dtype));
 }
 
 void copy_in_row_major_order(const KernelCall& call) {
@@ -41,7 +46,7 @@ void copy_in_row_major_order(const KernelCall& call) {
 Kernel find_kernel(ViewOp op, DType dtype) {
   return kernel_for<AllTypes>(dtype, [&]<class T>(Type<T>) -> Kernel {
     switch (op) {
-      case ViewOp::Cast: return {cast<T>, Layout::LikeInputs};
+      case ViewOp::Cast: return {cast<T>, Layout::LikeInputs, cast_tile_to<T>};
       case ViewOp::Contiguous:
       case ViewOp::Reshape: return {copy_in_row_major_order};
       case ViewOp::Identity:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "kernels/attributes.h"
 #include "kernels/op_kind.h"
@@ -8,12 +9,16 @@
 
 namespace gradcast::detail {
 
+/// An elementwise op on `length` adjacent elements of each input. A unary one may work in place.
+using TileFunction = void (*)(const void* const* inputs, void* output, int64_t length);
+
 /// What a kernel works on. Shapes and types have been checked. Inputs have any strides; outputs have the kernel's
 /// `Layout`, and at least one of them has elements.
 struct KernelCall {
   const Attributes& attributes;
   std::span<const View> in, out;
-  Sizes sizes{};  ///< The op's size arguments.
+  Sizes sizes{};                    ///< The op's size arguments.
+  TileFunction epilogue = nullptr;  ///< Applied to the first output while it is still in cache.
 
   template <class Settings>
   const Settings& get() const {
@@ -32,6 +37,39 @@ enum class Layout : uint8_t {
 struct Kernel {
   void (*run)(const KernelCall&) = nullptr;
   Layout layout = Layout::RowMajor;
+  TileFunction (*tile)(DType result) = nullptr;  ///< For an elementwise op.
+  bool takes_epilogue = false;
+};
+
+/// Elementwise ops on equally many elements, which run tile by tile so that what passes between them stays in cache.
+struct Chain {
+  struct Operand {
+    enum class Kind : uint8_t { Dense, Repeated, Temporary };
+    Kind kind;
+    const View* view;
+    int buffer = 0;  ///< The tile that holds a repeated number or a temporary.
+  };
+  struct Link {
+    TileFunction function;
+    InlineVector<Operand, 3> in;
+    Operand out;
+  };
+
+  std::vector<Link> links{};
+  int64_t count = 0;
+  int buffers = 0;
+};
+
+/// Keeps the kernels on this thread to this thread and to `memory`, so that they neither lock nor allocate.
+class Confined {
+ public:
+  explicit Confined(std::span<std::byte> memory);
+  ~Confined();
+  Confined(const Confined&) = delete;
+  Confined& operator=(const Confined&) = delete;
+
+  /// The most working memory that kernels have asked for so far.
+  static size_t wanted_bytes();
 };
 
 /// The strides that `layout` gives an output of these sizes.
@@ -49,6 +87,8 @@ class Backend {
   /// `dtype` is the first input's, or the result's for ops that only make or choose values. An op without a kernel
   /// runs as its decomposition.
   virtual Kernel find_kernel(OpKind kind, DType dtype) const = 0;
+
+  virtual void run_chain(const Chain& chain) const = 0;
 };
 
 Backend& cpu_backend();

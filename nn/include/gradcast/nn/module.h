@@ -65,7 +65,7 @@ class ModuleBase {
 
   void train(bool training = true) const;
   void eval() const { train(false); }
-  bool is_training() const { return *training_; }
+  bool is_training() const;
 
   /// Stops the parameters from collecting gradients and drops those they have. The mode stays as it is.
   void freeze() const;

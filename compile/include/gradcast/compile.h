@@ -1,0 +1,120 @@
+#pragma once
+
+#include <gradcast/function.h>
+
+#include <array>
+#include <span>
+
+namespace gradcast {
+
+namespace detail {
+
+/// The plans of one function, one for each set of shapes and modes that it has met lately.
+class PlanCache {
+ public:
+  PlanCache();
+  PlanCache(const PlanCache&) : PlanCache() {}
+  PlanCache& operator=(const PlanCache&) = delete;
+  ~PlanCache();
+
+  /// Replays the plan for these inputs, or gives null if there is none. The caller takes the tensors.
+  std::vector<Tensor>* replay(std::span<const Tensor> inputs);
+  std::vector<Tensor>* trace_and_run(const TensorFunction& function, std::span<const Tensor> inputs);
+  /// Times the next call, and then gives its table.
+  void start_profile();
+  std::string finish_profile();
+
+  /// Whether ops must be recorded one by one: inside a trace, or on a marked input.
+  static bool must_run_eagerly(std::span<const Tensor> inputs);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// The reverse of `append_tensors`. A vector takes all that remain.
+template <class Result>
+void take_tensors(std::span<Tensor>& list, Result& result) {
+  if constexpr (std::is_same_v<Result, Tensor>) {
+    result = std::move(list.front());
+    list = list.subspan(1);
+  } else if constexpr (std::is_same_v<Result, std::vector<Tensor>>) {
+    result.assign(std::make_move_iterator(list.begin()), std::make_move_iterator(list.end()));
+    list = {};
+  } else if constexpr (requires { result.values, result.indices; }) {
+    take_tensors(list, result.values);
+    take_tensors(list, result.indices);
+  } else {
+    std::apply(
+        [&](auto&... items) {
+          static_assert((!std::is_same_v<decltype(items), std::vector<Tensor>&> && ...),
+                        "return a vector of tensors alone, not in a tuple");
+          (take_tensors(list, items), ...);
+        },
+        result);
+  }
+}
+
+}  // namespace detail
+
+/// A function that is traced on its first call and replayed from a plan after that. Use it from one thread at a time.
+template <class Function>
+class Compiled {
+ public:
+  explicit Compiled(Function function) : function_(std::move(function)) {}
+
+  template <std::convertible_to<Tensor>... Arguments>
+  auto operator()(const Arguments&... arguments) {
+    const std::array<Tensor, sizeof...(Arguments)> inputs{arguments...};
+    return call(inputs, [&](std::span<const Tensor> tensors) {
+      size_t next = 0;
+      return std::apply(function_, std::array<Tensor, sizeof...(Arguments)>{((void)arguments, tensors[next++])...});
+    });
+  }
+
+  /// For a function that takes its tensors as one vector.
+  auto operator()(const std::vector<Tensor>& inputs) {
+    return call(inputs, [&](std::span<const Tensor> tensors) {
+      return function_(std::vector(tensors.begin(), tensors.end()));
+    });
+  }
+
+  /// Makes one more call, and returns a table of each kernel's time, GFLOP/s and bytes.
+  template <class... Arguments>
+  std::string profile(const Arguments&... arguments) {
+    plans_.start_profile();
+    (*this)(arguments...);
+    return plans_.finish_profile();
+  }
+
+ private:
+  template <class Run>
+  auto call(std::span<const Tensor> inputs, Run run) {
+    using Result = decltype(run(inputs));
+    if (detail::PlanCache::must_run_eagerly(inputs)) return run(inputs);
+    std::vector<Tensor>* outputs = plans_.replay(inputs);
+    if (outputs == nullptr) {
+      outputs = plans_.trace_and_run(
+          [&](const std::vector<Tensor>& traced) { return detail::call_and_list(run, traced); }, inputs);
+    }
+    if constexpr (!std::is_void_v<Result>) {
+      Result result;
+      std::span<Tensor> list = *outputs;
+      detail::take_tensors(list, result);
+      return result;
+    }
+  }
+
+  Function function_;
+  detail::PlanCache plans_;
+};
+
+/// Compiles a module, or a function of tensors such as a whole training step. Parameters, buffers, learning rates and
+/// generators are read and assigned at each call; other captured tensors and C++ values are fixed when it is traced.
+/// The results carry no history, so call `backward` inside.
+template <class Function>
+Compiled<Function> compile(Function function) {
+  return Compiled<Function>(std::move(function));
+}
+
+}  // namespace gradcast

@@ -1,0 +1,19 @@
+compile_includes = include_directories('include')
+layers += static_library(
+  'gradcast_compile',
+  files(
+    'src/fusion.cpp',
+    'src/plan.cpp',
+    'src/plan_cache.cpp',
+    'src/prepare.cpp',
+    'src/profile.cpp',
+    'src/runner.cpp',
+    'src/traced_call.cpp',
+  ),
+  include_directories: compile_includes,
+  dependencies: [autograd],
+)
+compile = declare_dependency(include_directories: compile_includes, dependencies: autograd)
+
+public_includes += include_directories('include')
+install_subdir('include/gradcast', install_dir: get_option('includedir'))

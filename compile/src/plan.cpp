@@ -1,0 +1,262 @@
+#include "plan.h"
+
+#include <algorithm>
+#include <map>
+
+namespace gradcast::detail {
+namespace {
+
+size_t bytes_of(const View& view) { return view.count() * element_size(view.dtype); }
+
+int64_t evaluate(const Dim& size, FunctionRef<int64_t(const Atom&)> value_of_symbol) {
+  if (!is_symbolic(size)) return sample(size);
+  int64_t total = 0;
+  for (const Term& term : DimAccess::expression(size)->terms) {
+    int64_t product = term.coefficient;
+    for (const AtomPtr& atom : term.factors) {
+      if (atom->kind == Atom::Kind::Symbol) {
+        product *= value_of_symbol(*atom);
+        continue;
+      }
+      const Dim left = evaluate(atom->left, value_of_symbol), right = evaluate(atom->right, value_of_symbol);
+      product *= sample(atom->kind == Atom::Kind::FloorDivide ? left / right
+                        : atom->kind == Atom::Kind::Minimum   ? minimum(left, right)
+                                                              : maximum(left, right));
+    }
+    total += product;
+  }
+  return total;
+}
+
+// The order that a layout gives at every size, also on axes whose sample is 1.
+AxisOrder order_of(Layout layout, const View& output, const Attributes& attributes) {
+  const int rank = output.rank();
+  if (layout == Layout::LikeInputs) return memory_order(output);
+  return order_with_last(rank, layout == Layout::ChannelsLast ? 1
+                               : layout == Layout::AxisLast   ? std::get<AlongAxis>(attributes).axis
+                                                              : -1);
+}
+
+/// Hands out stretches of an arena, lowest first, and takes them back.
+class FreeSpace {
+ public:
+  size_t take(size_t bytes) {
+    auto gap = std::find_if(gaps_.begin(), gaps_.end(),
+                            [&](const auto& range) { return range.second - range.first >= bytes; });
+    const auto [begin, end] = *gap;
+    gaps_.erase(gap);
+    if (begin + bytes < end) gaps_[begin + bytes] = end;
+    size_ = std::max(size_, begin + bytes);
+    return begin;
+  }
+
+  void give_back(size_t begin, size_t bytes) {
+    size_t end = begin + bytes;
+    if (const auto after = gaps_.extract(end)) end = after.mapped();
+    const auto next = gaps_.lower_bound(begin);
+    (next != gaps_.begin() && std::prev(next)->second == begin ? std::prev(next)->second : gaps_[begin]) = end;
+  }
+
+  size_t size() const { return size_; }
+
+ private:
+  std::map<size_t, size_t> gaps_{{0, SIZE_MAX}};
+  size_t size_ = 0;
+};
+
+}  // namespace
+
+Plan::Plan(Graph graph, const Options& options) : graph_(std::move(graph)), places_(graph_.values.size()) {
+  for (const ValueType& type : graph_.values) {
+    views_.push_back({nullptr, type.dtype, samples(type.shape), row_major_strides(samples(type.shape))});
+    resizable_ = resizable_ || is_symbolic(type.shape);
+  }
+  for (size_t i = 0; i < graph_.inputs.size(); ++i) {
+    const ValueId value = graph_.inputs[i].value;
+    if (!options.input_strides.empty()) views_[value].strides = options.input_strides[i];
+    places_[value].block = new_block(views_[value], true);
+  }
+  for (const Graph::Weight& weight : graph_.weights) {
+    places_[weight.value].block = new_block(views_[weight.value], true);
+    if (node_of(weight.tensor).is_slot()) continue;
+    if (value_of(weight.tensor).storage == nullptr)
+      fail("compile: the function uses a tensor from another trace, which has no values");
+    views_[weight.value].strides = value_of(weight.tensor).view.strides;
+    bind(weight.value, value_of(weight.tensor).view.data);
+  }
+  for (const Graph::Op& op : graph_.ops) add_step(op);
+  add_results();
+  note_lifetimes();
+  if (!resizable_) {
+    fuse_epilogues();
+    update_in_place(options);
+    build_chains();
+  }
+  fill_arena();
+}
+
+int Plan::new_block(const View& view, bool external) {
+  blocks_.push_back(
+      {.bytes = bytes_of(view), .first = external ? -1 : static_cast<int>(steps_.size()) - 1, .external = external});
+  return static_cast<int>(blocks_.size()) - 1;
+}
+
+bool Plan::place_as_view(Step& step) {
+  const Graph::Op& op = *step.op;
+  if (!is_view_op(op.kind)) return false;
+  const View& input = views_[op.inputs[0]];
+  const std::optional<View> view =
+      alias(static_cast<ViewOp>(op.kind), op.attributes, input, step.arguments, views_[op.outputs[0]].sizes);
+  if (!view) return false;
+  Place& place = places_[op.outputs[0]] = places_[op.inputs[0]];
+  if (op.kind == OpKind::Slice && view->count() > 0) {
+    place.offset += step.arguments[0] * input.strides[std::get<AlongAxis>(op.attributes).axis] *
+                    static_cast<int64_t>(element_size(input.dtype));
+  }
+  views_[op.outputs[0]] = *view;
+  return true;
+}
+
+void Plan::add_step(const Graph::Op& op) {
+  Step& step =
+      steps_.emplace_back(Step{.op = &op, .arguments = samples(shape_of(op.sizes)), .label = to_string(op.kind)});
+  for (ValueId input : op.inputs) step.in.push_back(views_[input]);
+  while (resizable_ && stand_ins_.size() < op.inputs.size()) stand_ins_.push_back(make_leaf({}));
+  // Whether a reshape needs a copy can change with the sizes, so a resizable plan keeps room for one.
+  step.skipped = !(resizable_ && op.kind == OpKind::Reshape) && place_as_view(step);
+  if (step.skipped) return;
+  const DType result = views_[op.outputs[0]].dtype;
+  step.kernel =
+      cpu_backend().find_kernel(op.kind, kernel_dtype(op.kind, step.in.empty() ? result : step.in[0].dtype, result));
+  for (ValueId output : op.outputs) {
+    View& view = views_[output];
+    view.strides = output_strides(step.kernel.layout, view.sizes, op.attributes, step.in);
+    step.orders.push_back(order_of(step.kernel.layout, view, op.attributes));
+    step.blocks.push_back(places_[output].block = new_block(view, false));
+    step.out.push_back(view);
+  }
+}
+
+// Each output gets a block of its own outside the arena: the one it is computed into, if that will do, or else a copy.
+void Plan::add_results() {
+  for (ValueId& output : graph_.outputs) {
+    const View view = views_[output];
+    const bool fills_its_block =
+        places_[output].offset == 0 && is_row_major(view) && bytes_of(view) == block_of(output).bytes;
+    if (resizable_ || block_of(output).external || !fills_its_block) {
+      const auto copy = static_cast<ValueId>(views_.size());
+      graph_.values.push_back(ValueType(graph_.values[output]));
+      views_.push_back(view);
+      places_.emplace_back();
+      add_step(copies_.emplace_back(Graph::Op{OpKind::Contiguous, {}, {std::exchange(output, copy)}, {}, {copy}}));
+    }
+    block_of(output).external = true;
+  }
+  in_place_.resize(graph_.outputs.size());
+}
+
+void Plan::note_lifetimes() {
+  for (Block& block : blocks_) block.last = block.first;
+  for (int time = 0; time < std::ssize(steps_); ++time) {
+    if (steps_[time].skipped) continue;
+    for (ValueId input : steps_[time].op->inputs) {
+      block_of(input).last = time;
+      ++block_of(input).readers;
+    }
+  }
+  // A reshape that turns out to be a view leaves its readers on its input's block.
+  for (auto step = steps_.rbegin(); resizable_ && step != steps_.rend(); ++step) {
+    if (step->op->kind != OpKind::Reshape) continue;
+    Block& source = block_of(step->op->inputs[0]);
+    source.last = std::max(source.last, blocks_[step->blocks[0]].last);
+  }
+}
+
+void Plan::fill_arena() {
+  std::vector<std::vector<int>> starting(steps_.size()), ending(steps_.size());
+  for (int i = 0; i < std::ssize(blocks_); ++i) {
+    if (blocks_[i].external || blocks_[i].bytes == 0) continue;
+    starting[blocks_[i].first].push_back(i);
+    ending[blocks_[i].last].push_back(i);
+  }
+  FreeSpace space;
+  std::vector<size_t> offsets(blocks_.size());
+  const auto padded = [&](int block) { return (blocks_[block].bytes + 63) / 64 * 64; };
+  for (size_t time = 0; time < steps_.size(); ++time) {
+    for (int block : starting[time]) offsets[block] = space.take(padded(block));
+    for (int block : ending[time]) space.give_back(offsets[block], padded(block));
+  }
+  arena_ = std::make_unique<Storage>(cpu_backend(), space.size() + 1);
+  // Touching the pages now spares the first run their faults.
+  std::fill_n(static_cast<char*>(arena_->data()), space.size(), 0);
+  for (size_t i = 0; i < blocks_.size(); ++i) {
+    if (!blocks_[i].external) blocks_[i].data = static_cast<char*>(arena_->data()) + offsets[i];
+  }
+}
+
+// The op's own shape rule, on stand-ins that have the new sizes.
+void Plan::check_sizes(const Step& step) {
+  const Graph::Op& op = *step.op;
+  for (size_t i = 0; i < step.in.size(); ++i) value_of(stand_ins_[i]).view = step.in[i];
+  const Shape arguments = shape_of(step.arguments);
+  const OpCall call{op.kind, op.attributes, std::span(stand_ins_).first(step.in.size()), arguments};
+  const ValueTypes types = visit_family(op.kind, [&](auto family_op) { return infer(family_op, call); });
+  for (int i = 0; i < types.size(); ++i) {
+    if (!(samples(types[i].shape) == views_[op.outputs[i]].sizes)) {
+      fail(op.kind, ": gives the shape ", types[i].shape, " at these sizes, but was prepared for ",
+           views_[op.outputs[i]].sizes);
+    }
+  }
+}
+
+void Plan::resize(FunctionRef<int64_t(const Atom&)> value_of_symbol) {
+  const auto resized = [&](ValueId value) -> View& {
+    View& view = views_[value];
+    for (int axis = 0; axis < view.rank(); ++axis)
+      view.sizes[axis] = evaluate(graph_.values[value].shape[axis], value_of_symbol);
+    return view;
+  };
+  for (const Graph::Input& input : graph_.inputs) {
+    View& view = resized(input.value);
+    view.strides = row_major_strides(view.sizes);
+  }
+  for (Step& step : steps_) {
+    const Graph::Op& op = *step.op;
+    for (int i = 0; i < step.arguments.size(); ++i) step.arguments[i] = evaluate(op.sizes[i], value_of_symbol);
+    for (size_t i = 0; i < op.inputs.size(); ++i) step.in[i] = views_[op.inputs[i]];
+    for (ValueId output : op.outputs) resized(output);
+    check_sizes(step);
+    step.skipped = place_as_view(step);
+    for (size_t i = 0; !step.skipped && i < op.outputs.size(); ++i) {
+      View& view = views_[op.outputs[i]];
+      if (bytes_of(view) > blocks_[step.blocks[i]].bytes)
+        fail(op.kind, ": a result of shape ", view.sizes, " is larger than at the largest input");
+      view.strides = dense_strides(view.sizes, step.orders[i]);
+      places_[op.outputs[i]] = {step.blocks[i]};
+      step.out[i] = view;
+    }
+  }
+}
+
+void Plan::aim(Step& step) {
+  const auto address = [&](ValueId value) { return block_of(value).data + places_[value].offset; };
+  for (size_t i = 0; i < step.in.size(); ++i) step.in[i].data = address(step.op->inputs[i]);
+  for (size_t i = 0; i < step.out.size(); ++i) step.out[i].data = blocks_[step.blocks[i]].data;
+}
+
+void Plan::run(const Step& step) {
+  if (step.skipped) return;
+  if (step.chain != nullptr) return cpu_backend().run_chain(*step.chain);
+  if (std::any_of(step.out.begin(), step.out.end(), [](const View& view) { return view.count() > 0; })) {
+    step.kernel.run({step.op->attributes, step.in, step.out, step.arguments, step.epilogue});
+  }
+}
+
+void Plan::run() {
+  for (Step& step : steps_) {
+    if (!step.out.empty()) aim(step);
+  }
+  for (const Step& step : steps_) run(step);
+}
+
+}  // namespace gradcast::detail

@@ -1,0 +1,3 @@
+sources = files('allocations.cpp', 'compile_test.cpp', 'runner_test.cpp')
+has_native_cases = false
+link_args = ['-Wl,--wrap=malloc,--wrap=_Znwm,--wrap=pthread_mutex_lock']

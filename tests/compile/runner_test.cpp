@@ -1,0 +1,50 @@
+#include <gradcast/nn.h>
+#include <gradcast/runner.h>
+
+#include "allocations.h"
+#include "testing.h"
+
+using namespace testing;
+
+TEST_CASE("a runner streams a GRU in blocks of any size, without allocating or locking") {
+  const nn::GRU gru(1, 16);
+  const nn::Linear head(16, 1);
+  const auto process = [&](const Tensor& x, const Tensor& state) {
+    const auto [y, next] = gru(x, state);
+    return std::tuple{head(y) + x, next};
+  };
+  const Tensor signal = randn({136, 1, 1}), expected = std::get<0>(process(signal, zeros({1, 1, 16})));
+  Runner runner(process, {{zeros({64, 1, 1}), {{0, "time"}}}, {zeros({1, 1, 16})}});
+  head.weight.assign(zeros({1, 16}));  // The runner has weights of its own.
+
+  std::vector<float> samples = signal.to_vector<float>(), state(16);
+  const Calls calls = calls_during([&] {
+    float* block = samples.data();
+    for (const int length : {1, 64, 7, 64}) {
+      runner.resize("time", length);
+      runner.run({block, state.data()}, {block, state.data()});
+      block += length;
+    }
+  });
+  CHECK(calls.allocations == 0);
+  CHECK(calls.locks == 0);
+  CHECK_CLOSE(tensor(samples, {136, 1, 1}), expected);
+  CHECK(calls_during([&] {
+          process(signal, zeros({1, 1, 16}));
+        }).locks +
+            calls_during([] { randn({9}); }).allocations >
+        0);
+}
+
+TEST_CASE("a runner refuses what it cannot do") {
+  const std::vector<RunnerInput> inputs{{zeros({1, 1, 8}), {{2, "time"}}}};
+  CHECK_ERROR("changes buffer", Runner(nn::BatchNorm1d(1), inputs));
+  CHECK_ERROR("fixed at 8 by linear", Runner(nn::Linear(8, 1), inputs));
+  Runner runner(nn::Conv1d(1, 1, 3), inputs);
+  CHECK_ERROR("expected 1 to 8", runner.resize("time", 9));
+  CHECK_ERROR("no dynamic axis is named 'batch'", runner.resize("batch", 1));
+  runner.resize("time", 2);
+  CHECK_ERROR("the window spans 3", runner.output_shape(0));
+  runner.resize("time", 5);
+  CHECK((runner.output_shape(0) == Shape{1, 1, 3}));
+}
