@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "autograd/passes.h"
 #include "export/capture.h"
 #include "export/lower.h"
 
@@ -44,6 +45,7 @@ OnnxModel to_onnx(const Exportable& source, const ExportOptions& options) {
     fail("export: found the opset ", options.opset, ", expected ", min_opset, " to ", max_opset);
   Graph graph = capture(source.source(), options);
   if (options.as_float32) narrow_to_float32(graph);
+  if (options.optimize) optimize(graph);
   auto contents = std::make_shared<onnx::Model>(onnx::lower(graph, options.opset));
   if (options.float16_weights) onnx::store_weights_as_float16(*contents);
   document(*contents, options);

@@ -17,7 +17,7 @@ class OnnxModel {
   explicit OnnxModel(std::shared_ptr<const detail::onnx::Model> model) : model_(std::move(model)) {}
 
   /// The extension picks the format: .onnx, .json, or .safetensors for the weights alone. Missing folders are created,
-  /// and a save that fails leaves the previous model whole. Returns the path.
+  /// and a save that fails or is killed leaves one whole model, old or new. Returns the path.
   std::filesystem::path save(const std::filesystem::path& path, const SaveOptions& options = {}) const;
   /// Writes the protobuf bytes.
   void write(std::ostream& stream) const;
