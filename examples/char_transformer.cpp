@@ -81,7 +81,8 @@ int main(int argc, char** argv) try {
   const std::string recited = continued(net, "the keeper climbs", 120);
   std::printf("%s\n", recited.c_str());
   if (!text.starts_with(recited)) throw gc::Error("the net has not learned the text");
-  const gc::ExportOptions options{{"codes"}, {"logits"}, {{"codes", {{1, "length"}}}}};
+  const gc::ExportOptions options{
+      .input_names = {"codes"}, .output_names = {"logits"}, .dynamic_axes = {{"codes", {{1, "length"}}}}};
   std::printf("wrote %s\n", gc::export_to_onnx(net, {sample}, out / "char_transformer.onnx", options).c_str());
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

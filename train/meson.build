@@ -15,7 +15,7 @@ layers += static_library(
     'src/weights.cpp',
   ),
   include_directories: train_includes,
-  dependencies: [nn, data],
+  dependencies: [compile, nn, data],
 )
 train = declare_dependency(include_directories: train_includes, dependencies: [nn, data])
 

@@ -210,6 +210,7 @@ void Plan::check_sizes(const Step& step) {
 }
 
 void Plan::resize(FunctionRef<int64_t(const Atom&)> value_of_symbol) {
+  if (!resizable_) return;
   const auto resized = [&](ValueId value) -> View& {
     View& view = views_[value];
     for (int axis = 0; axis < view.rank(); ++axis)

@@ -19,7 +19,9 @@ def blocks(page):
 def build(source, folder, run=True):
     (folder / "main.cpp").write_text(source)
     environment = {**os.environ, "PKG_CONFIG_PATH": str(BUILD / "meson-uninstalled")}
-    steps = "$(pkg-config --cflags --libs gradcast) && ./a.out" if run else "$(pkg-config --cflags gradcast) -fsyntax-only"
+    steps = (
+        "$(pkg-config --cflags --libs gradcast) && ./a.out" if run else "$(pkg-config --cflags gradcast) -fsyntax-only"
+    )
     subprocess.run(f"c++ -std=c++20 main.cpp {steps}", shell=True, cwd=folder, env=environment, check=True)
 
 

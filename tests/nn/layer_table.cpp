@@ -59,7 +59,10 @@ void claim_at_other_sizes(const std::string& name, const nn::ModuleBase& net, co
         options.dynamic_axes[input_names[i]].push_back({static_cast<int>(axis), {"BTS"[-size - 1]}});
     }
   }
-  OnnxClaim onnx{name, detail::export_json({draw(inputs, traced_sizes), call, detail::slot_names(net)}, options)};
+  OnnxClaim onnx{
+      name, export_to_json(Exportable(detail::ExportSource{draw(inputs, traced_sizes), detail::named_function(call),
+                                                           detail::slot_paths(net)}),
+                           options)};
   for (const DynamicSizes& sizes : {traced_sizes, {3, 9, 7}, {1, 5, 5}}) {
     const Tensors tensors = draw(inputs, sizes);
     onnx.runs.push_back({tensors, call(tensors)});

@@ -24,7 +24,7 @@ struct Experiment {
   History fit() {
     nn::Sequential net = sample_net();
     net.push_back([this](const Tensor& x) {
-      on_forward();
+      if (!is_grad_enabled()) on_batch();  // Training batches replay a plan, and do not come through here.
       return x;
     });
     optim::Adam adam(net.parameters(), {.lr = 0.1});
@@ -49,6 +49,7 @@ struct Experiment {
                      .csv_log = folder / "log",
                      .svg_plot = folder / "plot",
                      .on_step = [&](Trainer& running, const Figures&) {
+                       on_batch();
                        steps_seen.assign(steps_seen + 1);
                        if (running.steps() == pause_at) running.stop();
                      }});
@@ -59,7 +60,7 @@ struct Experiment {
 
   const TempFolder& folder;
   int64_t epochs = 30, pause_at = 0;
-  std::function<void()> on_forward = [] {};
+  std::function<void()> on_batch = [] {};
 };
 
 void check_same_files(const TempFolder& found, const TempFolder& expected) {
@@ -67,7 +68,7 @@ void check_same_files(const TempFolder& found, const TempFolder& expected) {
     CHECK_MESSAGE((read_bytes(found / name) == read_bytes(expected / name)), name);
 }
 
-enum class Death { InForward, InSave, ByTimer };
+enum class Death { InBatch, InSave, ByTimer };
 
 /// Arranges for this process to be killed. `chance` picks the byte of a file, or the microsecond.
 void doom(Death death, uint32_t chance, size_t checkpoint_size) {
@@ -75,7 +76,7 @@ void doom(Death death, uint32_t chance, size_t checkpoint_size) {
   const rlimit file_size{chance % checkpoint_size, chance % checkpoint_size};
   const itimerval delay{{}, {0, 1 + static_cast<int>(chance % 2000)}};
   switch (death) {
-    case Death::InForward: raise(SIGKILL); break;
+    case Death::InBatch: raise(SIGKILL); break;
     case Death::InSave: setrlimit(RLIMIT_FSIZE, &file_size); break;
     case Death::ByTimer: setitimer(ITIMER_REAL, &delay, nullptr); break;
   }
@@ -91,19 +92,19 @@ TEST_CASE("training that is killed at random moments, also in a save, resumes to
   const size_t checkpoint_size = read_bytes(unbroken / "run").size();
 
   std::mt19937 random(7);
-  for (const Death death : {Death::InForward, Death::InSave, Death::ByTimer}) {
+  for (const Death death : {Death::InBatch, Death::InSave, Death::ByTimer}) {
     const TempFolder folder;
     int kills = 0, torn_saves = 0;
     for (bool finished = false; !finished;) {
       REQUIRE(kills < 500);
-      uint32_t forwards_left = 1 + random() % 9;
+      uint32_t batches_left = 1 + random() % 9;
       const uint32_t chance = random();
       const pid_t child = fork();
       REQUIRE(child >= 0);
       if (child == 0) {
         Experiment experiment(folder);
-        experiment.on_forward = [&] {
-          if (--forwards_left == 0) doom(death, chance, checkpoint_size);
+        experiment.on_batch = [&] {
+          if (--batches_left == 0) doom(death, chance, checkpoint_size);
         };
         try {
           experiment.fit();
@@ -152,10 +153,10 @@ TEST_CASE("a checkpoint of version 1 opens and continues") {
   write_bytes(folder / "run", read_bytes(KEPT_FILES "/version_1.checkpoint"));
   Experiment resumed(folder);
   resumed.epochs = 2;
-  int forwards = 0;
-  resumed.on_forward = [&] { ++forwards; };
+  int batches = 0;
+  resumed.on_batch = [&] { ++batches; };
   const History found = resumed.fit();
-  CHECK(forwards == 4 + 3);
+  CHECK(batches == 4 + 3);
   REQUIRE(found.size() == 2);
   // The file may come from another processor. Validation figures depend on a bias that only rounding errors train.
   for (const char* name : {"loss", "lr"}) {

@@ -162,6 +162,19 @@ TEST_CASE("callbacks see each step and can stop the run, and the next fit starts
   CHECK(trainer.steps() == 9);
 }
 
+TEST_CASE("a compiled pass that gives NaN leaves the net as it was") {
+  Setup setup;
+  const Buffer factor(scalar(1.0));
+  StateDict weights;
+  const auto spoil = [&](Trainer& trainer, const Figures&) {
+    weights = setup.net.state_dict();
+    if (trainer.steps() == 4) factor.assign(scalar(NAN));
+  };
+  const auto loss = [&](const Tensor& output, const Tensor& target) { return cross_entropy(output, target) * factor; };
+  CHECK_ERROR("the loss is NaN at batch 2 of epoch 2", setup.fit({.epochs = 2, .on_step = spoil}, loss));
+  check_same_state(setup.net.state_dict(), weights);
+}
+
 TEST_CASE("a loss or gradient that is not finite stops training before anything is spoiled") {
   const auto check_stopped = [](const char* fragment, const Measure& bad_loss, std::optional<double> max_grad_norm) {
     Setup setup;
@@ -175,7 +188,8 @@ TEST_CASE("a loss or gradient that is not finite stops training before anything 
       weights = setup.net.state_dict();
       moments = setup.adam.state_dict();
     };
-    CHECK_ERROR(fragment, setup.fit({.epochs = 2, .max_grad_norm = max_grad_norm, .on_step = remember}, loss));
+    CHECK_ERROR(fragment,
+                setup.fit({.epochs = 2, .max_grad_norm = max_grad_norm, .on_step = remember, .compile = false}, loss));
     check_same_state(setup.net.state_dict(), weights);
     check_same_state(setup.adam.state_dict(), moments);
   };

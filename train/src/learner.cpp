@@ -1,6 +1,7 @@
 #include "learner.h"
 
 #include <gradcast/autograd.h>
+#include <gradcast/compile.h>
 #include <gradcast/ops.h>
 #include <gradcast/optim.h>
 
@@ -86,11 +87,24 @@ std::string defect_of(const Pass& pass, double loss) {
 
 }  // namespace
 
+void prepare_pass(Learner& learner, bool compiled) {
+  learner.pass = [learner](const std::vector<Tensor>& batch) {
+    const Pass pass = forward_and_backward(learner, {batch[0], batch[1]});
+    std::vector<Tensor> results;
+    for (const auto& [name, value] : pass.measured) results.push_back(value);
+    results.push_back(pass.gradient_witness);
+    return results;
+  };
+  if (compiled) learner.pass = compile(learner.pass);
+}
+
 Figures Learner::train_on(const data::Batch& batch, const std::function<std::string()>& place) const {
   const BufferBackup backup(net);
   Figures figures;
   optimizer.step([&] {
-    const Pass pass = forward_and_backward(*this, batch);
+    const std::vector<Tensor> results = this->pass({batch.input, batch.target});
+    Pass pass{results.front(), {{"loss", results.front()}}, results.back()};
+    for (const auto& [name, metric] : metrics) pass.measured.emplace_back(name, results[pass.measured.size()]);
     if (!figures.empty()) return pass.loss;  // A further call, from L-BFGS, is at trial weights.
     figures = read_figures(pass.measured);
     if (const std::string defect = defect_of(pass, figures.at("loss")); !defect.empty()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <gradcast/function.h>
 #include <gradcast/train/trainer.h>
 
 namespace gradcast::detail {
@@ -17,6 +18,11 @@ struct Learner {
   Measure loss;
   std::map<std::string, Measure> metrics;
   std::optional<double> max_grad_norm;
+  /// Forward and backward: the loss, each metric, and a number that is finite if the gradients are.
+  TensorFunction pass{};
 };
+
+/// Sets `learner.pass` from its other fields.
+void prepare_pass(Learner& learner, bool compiled);
 
 }  // namespace gradcast::detail

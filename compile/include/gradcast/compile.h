@@ -66,15 +66,15 @@ class Compiled {
   template <std::convertible_to<Tensor>... Arguments>
   auto operator()(const Arguments&... arguments) {
     const std::array<Tensor, sizeof...(Arguments)> inputs{arguments...};
-    return call(inputs, [&](std::span<const Tensor> tensors) {
-      size_t next = 0;
+    return call(inputs, [&]([[maybe_unused]] std::span<const Tensor> tensors) {
+      [[maybe_unused]] size_t next = 0;
       return std::apply(function_, std::array<Tensor, sizeof...(Arguments)>{((void)arguments, tensors[next++])...});
     });
   }
 
   /// For a function that takes its tensors as one vector.
   auto operator()(const std::vector<Tensor>& inputs) {
-    return call(inputs, [&](std::span<const Tensor> tensors) {
+    return call(inputs, [&]([[maybe_unused]] std::span<const Tensor> tensors) {
       return function_(std::vector(tensors.begin(), tensors.end()));
     });
   }

@@ -44,6 +44,10 @@ struct TrainerOptions {
   std::function<void(Trainer&, const Figures&)> on_step{};
   /// Called after validation with the epoch's figures. Those that it adds are logged and can be monitored.
   std::function<void(Trainer&, Figures&)> on_epoch{};
+
+  /// Runs the net, the loss and the metrics through `gc::compile`. Turn it off if they call `item()`, or depend on C++
+  /// values that change.
+  bool compile = true;
 };
 
 /// Runs the usual loop for a net from one tensor to one tensor. It refers to the net and the schedule, which must
