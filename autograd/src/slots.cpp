@@ -31,6 +31,8 @@ const Tensor& gradient_slot(const Tensor& tensor) {
   if (!identity.gradient.defined()) {
     identity.gradient = make_leaf(Value::of_type(type_of(tensor)), Role::Gradient, identity.name + ".grad");
     node_of(identity.gradient).identity->empty = true;
+    node_of(identity.gradient).identity->local =
+        Trace::active() != nullptr && node_of(tensor).sequence > Trace::active()->start();
   }
   return identity.gradient;
 }

@@ -7,6 +7,9 @@
 namespace gradcast::detail {
 namespace {
 
+// Each link may need a tile of its own, and together they should fit in cache.
+constexpr size_t most_links = 24;
+
 bool is_one_number(const View& view) { return has_strides(view, Sizes::filled(view.rank(), 0)); }
 
 bool lines_up(const View& input, const View& output) {
@@ -85,7 +88,8 @@ void Plan::build_chains() {
   for (int time = 0; time < std::ssize(steps_); ++time) {
     const Step& step = steps_[time];
     if (step.skipped) continue;
-    if (!members.empty() && !can_join(step, steps_[members[0]].out[0].count(), members[0]))
+    if (members.size() == most_links ||
+        (!members.empty() && !can_join(step, steps_[members[0]].out[0].count(), members[0])))
       make_chain(std::exchange(members, {}));
     if (!members.empty() || can_join(step, step.out[0].count(), time)) members.push_back(time);
   }

@@ -44,7 +44,6 @@ TracedCall::TracedCall(const TensorFunction& function, std::span<const Tensor> i
 
 Graph TracedCall::trace(const TensorFunction& function, std::span<const Tensor> inputs,
                         std::vector<std::weak_ptr<const Node>>& nodes) {
-  const uint64_t start = Node().sequence;
   const Trace trace;
   Tensors arguments;
   for (const Tensor& input : inputs) {
@@ -66,9 +65,11 @@ Graph TracedCall::trace(const TensorFunction& function, std::span<const Tensor> 
     if (tensor.defined()) outputs.push_back(tensor.detach());
     return tensor.defined() ? static_cast<int>(outputs.size()) - 1 : -1;
   };
-  for (const Trace::Write& write : trace.writes()) assignments_.push_back({write.slot, output_for(write.value)});
+  for (const Trace::Write& write : trace.writes()) {
+    if (!node_of(write.slot).identity->local) assignments_.push_back({write.slot, output_for(write.value)});
+  }
   for (const Tensor& tensor : returned) results_.push_back({output_for(tensor)});
-  Graph graph = build_graph(outputs, arguments, start);
+  Graph graph = build_graph(outputs, arguments, trace.start());
   flags_ = trace.flags();
   nodes = trace.nodes();
   for (const Tensor& argument : arguments) nodes.push_back(TensorAccess::weak(argument));

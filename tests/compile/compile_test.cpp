@@ -138,6 +138,25 @@ TEST_CASE("an actor-critic step with two optimizers and an averaged target, trac
   CHECK(runs == 1);
 }
 
+TEST_CASE("a step on derivatives by its input is traced once") {
+  int runs = 0;
+  check_like_eager([&](auto wrap) {
+    const nn::Sequential net(nn::Linear(1, 4), nn::Tanh(), nn::Linear(4, 1));
+    const optim::SGD sgd(net.parameters(), {.lr = 0.1});
+    runs = 0;
+    auto step = wrap([&](X points) {
+      ++runs;
+      const Tensor t = points.detach().requires_grad_(), u = net(t);
+      sgd.zero_grad();
+      square(grad(u.sum(), t, {.create_graph = true}) + u).mean().backward();
+      sgd.step();
+    });
+    for (int i = 0; i < 5; ++i) step(randn({6, 1}));
+    return net.parameters();
+  });
+  CHECK(runs == 1);
+}
+
 TEST_CASE("slots that swap, and results that are arguments, slots or each other") {
   check_like_eager([](auto wrap) {
     const Buffer a(tensor({1.0, 2.0})), b(tensor({3.0, 4.0}));

@@ -2,7 +2,9 @@
 #include <gradcast/nn.h>
 #include <gradcast/optim.h>
 
+#include <clocale>
 #include <cmath>
+#include <cstdlib>
 #include <sstream>
 
 #include "judges.h"
@@ -185,6 +187,22 @@ TEST_CASE("a model reads as text and as a Graphviz graph, and goes to a stream")
   std::ostringstream stream;
   model.write(stream);
   CHECK(stream.str() == model.bytes());
+}
+
+TEST_CASE("a locale with a decimal comma changes no byte" * doctest::test_suite("processes")) {
+  const nn::Sequential net(nn::BatchNorm1d(1200, {.eps = 0.25}), nn::LeakyReLU(0.125));
+  const auto written = [&] {
+    const OnnxModel model = to_onnx({net, {ones({2, 1200})}});
+    return model.bytes() + model.json() + model.text();
+  };
+  const std::string expected = written();
+  const TempFolder folder;
+  REQUIRE(std::system(("localedef -i de_DE -f ISO-8859-1 " + folder / "german").c_str()) == 0);
+  setenv("LOCPATH", folder.path().c_str(), 1);
+  const std::locale before = std::locale::global(std::locale("german"));
+  CHECK(std::string(std::localeconv()->decimal_point) == ",");
+  CHECK(written() == expected);
+  std::locale::global(before);
 }
 
 TEST_CASE("options that do not fit are errors, and a failed export changes nothing") {

@@ -51,6 +51,7 @@ struct Identity {
   std::string path;      ///< Its place in the largest module that has listed it, for messages.
   uint64_t version = 0;  ///< How often it has been assigned.
   bool empty = false;    ///< A gradient slot that holds nothing.
+  bool local = false;    ///< The gradient slot of a tensor that was made in a trace, and ends with it.
   Tensor gradient;       ///< The slot that collects its gradient.
 };
 

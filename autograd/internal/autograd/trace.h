@@ -28,6 +28,9 @@ class Trace {
 
   static Trace* active();
 
+  /// Nodes made in this trace have a later sequence number.
+  uint64_t start() const { return start_; }
+
   /// In the order of each slot's first assignment.
   const std::vector<Write>& writes() const { return writes_; }
   const Write* find(const Node& slot) const;
@@ -46,6 +49,7 @@ class Trace {
   Flag& entry_for(const std::shared_ptr<bool>& flag);
 
   Trace* outer_;
+  uint64_t start_ = Node().sequence;
   std::vector<Flag> flags_;
   std::unordered_map<const bool*, size_t> flag_positions_;
   std::vector<std::weak_ptr<const Node>> nodes_;

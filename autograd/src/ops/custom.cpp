@@ -47,7 +47,7 @@ Graph trace_gradient(const Tensors& inputs, const Tensors& outputs, const Gradie
     if (!gradients[i].defined()) gradients[i] = zeros_like(inputs[i]);
     require_shape(OpKind::CustomGradient, "a gradient", gradients[i], inputs[i].shape());
   }
-  return build_graph(gradients, arguments, node_of(arguments[0]).sequence);
+  return build_graph(gradients, arguments, trace.start());
 }
 
 }  // namespace

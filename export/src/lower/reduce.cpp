@@ -18,9 +18,12 @@ Names lower(ReduceOp op, const OpLowering& call) {
                       dtype);
   };
   const AttributeList along_axis{{"axis", settings.axes[0]}, {"keepdims", settings.keep ? 1 : 0}};
+  // Runtimes keep their own image layout through the pool, but not through a reduction.
+  const bool is_global_pool = dtype == float32 && settings.keep && settings.axes[0] == 2 &&
+                              settings.axes.size() == call.input().shape.size() - 2;
   switch (op) {
     case ReduceOp::Sum: return {along_axes("ReduceSum")};
-    case ReduceOp::Mean: return {along_axes("ReduceMean")};
+    case ReduceOp::Mean: return {is_global_pool ? call.direct("GlobalAveragePool") : along_axes("ReduceMean")};
     case ReduceOp::Max: return {along_axes("ReduceMax")};
     case ReduceOp::Min: return {along_axes("ReduceMin")};
     case ReduceOp::Prod: return {along_axes("ReduceProd")};
