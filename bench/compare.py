@@ -1,47 +1,93 @@
-"""Times a training step in gradcast and in PyTorch, in turns, and prints the ratios."""
+"""Times a training step in gradcast, PyTorch and JAX, in turns, and prints the ratios to the best peer."""
 
 import argparse
-import json
-import statistics
+import contextlib
+import os
 import subprocess
-import sys
 from pathlib import Path
 
-BENCH = Path(__file__).resolve().parent
-GRADCAST = [str(BENCH.parent / "build/bench/train_step"), "--eager"]
-PYTORCH = [sys.executable, str(BENCH / "workloads.py")]
-PEERS = {"PyTorch": PYTORCH, "PyTorch, channels-last": [*PYTORCH, "--channels-last"]}
+import harness
+from chart import bar_chart
+from peer import Peer
+
+# By mode: the column and the framework.
+PEERS = {
+    "pytorch": ("PyTorch", "pytorch"),
+    "channels-last": ("PyTorch, channels-last", "pytorch"),
+    "compile": ("torch.compile", "pytorch"),
+    "jax": ("JAX jit", "jax"),
+}
+OURS = {"gradcast": [], "gradcast, eager": ["--eager"]}
+AVX2 = {
+    "GRADCAST_ISA": "avx2",
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+    "XLA_FLAGS": "--xla_cpu_max_isa=AVX2",
+}
 
 
-def step_times(command: list[str]) -> dict[str, float]:
-    lines = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
-    return {result["workload"]: result["step_us"] for result in map(json.loads, lines)}
+def operations(name: str) -> float:
+    """Floating-point operations in a step, from the total of gradcast's profile."""
+    command = [str(harness.PROGRAMS / "train_step"), name, "--threads=1", "--seconds=0", "--profile"]
+    table = subprocess.run(command, check=True, capture_output=True, text=True).stderr.splitlines()
+    microseconds, _, gflops, *_ = next(row for row in table if row.endswith(" total")).split()
+    return 1e3 * float(microseconds) * float(gflops)
+
+
+def best_times(name: str, processes: dict[str, Peer], args: argparse.Namespace) -> dict[str, float]:
+    """By side. A peer that does not apply to the net is left out."""
+    times: dict[str, list[float]] = {}
+    for _ in range(args.rounds):
+        for side, options in OURS.items():
+            times.setdefault(side, []).append(harness.train_step(name, args.threads, args.seconds, *options)["step_us"])
+        for mode in args.peers:
+            if result := processes[PEERS[mode][1]].measure(name, mode, args.seconds):
+                times.setdefault(mode, []).append(result["step_us"])
+    if times.keys() == OURS.keys():
+        raise SystemExit(f"None of these peers runs {name}")
+    return {side: min(rounds) for side, rounds in times.items()}
+
+
+def arguments() -> argparse.Namespace:
+    parser = harness.parser_for("compare", __doc__, seconds=1, rounds=3)
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--held-out", action="store_true", help="the nets of held_out.py, against eager PyTorch")
+    parser.add_argument("--peers", nargs="+", choices=list(PEERS), help="by default all")
+    parser.add_argument("--isa", choices=["avx2"], help="hold every side to this instruction set")
+    parser.add_argument("--peak", type=float, help="the GFLOP/s of all the threads' cores; by default measured")
+    parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="also draw the ratios")
+    args = parser.parse_args()
+    args.names = args.names or (harness.HELD_OUT_NETS if args.held_out else harness.NETS)
+    args.peers = args.peers or (["pytorch", "channels-last"] if args.held_out else list(PEERS))
+    return args
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="bench/compare", description=__doc__)
-    parser.add_argument("names", nargs="*", help="the workloads; by default all that gradcast has")
-    parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--seconds", type=float, default=1.0, help="how long to time each workload")
-    parser.add_argument("--rounds", type=int, default=3, help="each side's best round counts")
-    args = parser.parse_args()
+    args = arguments()
+    harness.keep_to_cores(args.threads)
+    if args.isa:
+        os.environ.update(AVX2)
+    peak = args.peak or float(harness.output_of("peak", args.threads))
+    setting = f"{args.threads} threads{', AVX2' if args.isa else ''}"
+    columns = [*OURS, *(PEERS[mode][0] for mode in args.peers), "Times faster than the best"]
+    harness.print_header(f"µs per step, {setting}", *columns, "GFLOP/s", f"Share of the peak of {peak:.0f}")
 
-    names: list[str] = args.names
-    best: dict[tuple[str, str], float] = {}
-    for _ in range(args.rounds):
-        for side, command in {"gradcast": GRADCAST, **PEERS}.items():
-            times = step_times([*command, "--threads", str(args.threads), "--seconds", str(args.seconds), *names])
-            names = list(times)
-            for name, time in times.items():
-                best[side, name] = min(time, best.get((side, name), time))
-
-    sides = ["gradcast", *PEERS]
-    ratios = {name: min(best[peer, name] for peer in PEERS) / best["gradcast", name] for name in names}
-    print(f"| µs per step, {args.threads} threads | {' | '.join(sides)} | Times faster than the best |")
-    print("|---" * (len(sides) + 2) + "|")
-    for name, ratio in ratios.items():
-        print(f"| {name} | {' | '.join(f'{best[side, name]:,.0f}' for side in sides)} | {ratio:.2f} |")
-    print(f"\nGeometric mean: {statistics.geometric_mean(ratios.values()):.2f}. Lowest: {min(ratios.values()):.2f}.")
+    ratios = {}
+    with contextlib.ExitStack() as stack:
+        processes = {
+            framework: stack.enter_context(contextlib.closing(Peer(framework, args.threads)))
+            for framework in {PEERS[mode][1] for mode in args.peers}
+        }
+        for name in args.names:
+            times = best_times(name, processes, args)
+            ratios[name] = min(times[mode] for mode in args.peers if mode in times) / times["gradcast"]
+            gflops = operations(name) / times["gradcast"] / 1e3
+            cells = [f"{times[side]:,.0f}" if side in times else "–" for side in [*OURS, *args.peers]]
+            harness.print_row(name, *cells, f"{ratios[name]:.2f}", f"{gflops:.0f}", f"{gflops / peak:.0%}")
+    harness.print_summary(ratios.values())
+    if args.chart:
+        args.chart.write_text(bar_chart(f"Training step: times faster than the best peer, {setting}", ratios), "utf-8")
 
 
 if __name__ == "__main__":

@@ -18,4 +18,12 @@ executable(
   override_options: ['optimization=0'],
 )
 
+executable('inference_time', 'inference_time.cpp', dependencies: workloads, implicit_include_directories: false)
+executable(
+  'peak',
+  'peak.cpp',
+  cpp_args: '-ffp-contract=fast',
+  dependencies: [gradcast_dep, threads],
+  implicit_include_directories: false,
+)
 executable('large_export', 'large_export.cpp', dependencies: gradcast_dep, implicit_include_directories: false)

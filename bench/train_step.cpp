@@ -1,14 +1,16 @@
 // Times one training step of the nets of workloads.py, the way that script does, and prints the same JSON lines.
 #include <gradcast/compile.h>
 #include <gradcast/cpu.h>
+#include <gradcast/ops/assemble.h>
 #include <gradcast/ops/random.h>
 #include <gradcast/optim.h>
-#include <sys/resource.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <fstream>
+#include <numeric>
 
 #include "workloads.h"
 
@@ -19,9 +21,13 @@ namespace {
 
 class Training {
  public:
-  Training(const bench::Workload& workload, bool eager)
+  Training(const bench::Workload& workload, bool eager, int batch_factor)
       : model_(workload.model()), adam_(model_->parameters(), {.lr = 1e-3}), eager_(eager) {
-    for (int i = 0; i < 8; ++i) batches_.push_back(workload.batch());
+    for (int i = 0; i < 8; ++i) {
+      std::vector<gc::Tensor> inputs(batch_factor), targets(batch_factor);
+      for (int part = 0; part < batch_factor; ++part) std::tie(inputs[part], targets[part]) = workload.batch();
+      batches_.emplace_back(gc::cat(inputs), gc::cat(targets));
+    }
   }
 
   /// Runs the next step and returns its seconds.
@@ -50,20 +56,32 @@ class Training {
   size_t steps_ = 0;
 };
 
-double median_step_seconds(Training& training, double seconds) {
-  for (int i = 0; i < 10; ++i) training.step();
+/// Unlike getrusage's figure, this does not include what the parent had when it forked.
+long peak_kib() {
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  long kib = 0;
+  while (status >> word && word != "VmHWM:") continue;
+  status >> kib;
+  return kib;
+}
+
+void print_times(Training& training, double seconds) {
+  const double first = training.step();
+  for (int i = 1; i < 10; ++i) training.step();
   std::vector<double> times;
   const auto deadline = Clock::now() + std::chrono::duration<double>(seconds);
   while (times.size() < 10 || Clock::now() < deadline) times.push_back(training.step());
   std::sort(times.begin(), times.end());
-  return (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
+  const double median = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
+  const double mean = std::accumulate(times.begin(), times.end(), 0.0) / times.size();
+  std::printf(R"("step_us": %.2f, "mean_us": %.2f, "first_us": %.1f, "peak_kib": %ld)", median * 1e6, mean * 1e6,
+              first * 1e6, peak_kib());
 }
 
 long peak_kib_after(Training& training, int steps) {
   for (int i = 0; i < steps; ++i) training.step();
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return usage.ru_maxrss;
+  return peak_kib();
 }
 
 }  // namespace
@@ -71,16 +89,19 @@ long peak_kib_after(Training& training, int steps) {
 int main(int argc, char** argv) try {
   std::vector<std::string> names;
   for (const bench::Workload& workload : bench::workloads()) names.push_back(workload.name);
-  int threads = 2;
+  std::vector<std::string> known = names;
+  for (const bench::Workload& workload : bench::held_out()) known.push_back(workload.name);
+  int threads = 2, batch_factor = 1;
   double seconds = 1;
   int memory_steps = 0;
   bool eager = false, profile = false;
   CLI::App app("Times one training step: forward, loss, backward and Adam.");
-  app.add_option("names", names, "The workloads; by default all")->check(CLI::IsMember(names));
+  app.add_option("names", names, "The workloads; by default all but the held-out ones")->check(CLI::IsMember(known));
   app.add_option("--threads", threads)->capture_default_str();
   app.add_option("--seconds", seconds, "How long to time each workload")->capture_default_str();
+  app.add_option("--batch-factor", batch_factor, "Multiplies the batch size")->check(CLI::PositiveNumber);
   app.add_flag("--eager", eager, "Run op by op instead of compiled");
-  app.add_flag("--profile", profile, "Also print the first call's time and each kernel's, to standard error");
+  app.add_flag("--profile", profile, "Also print each kernel's time, to standard error");
   app.add_option("--memory", memory_steps,
                  "Instead of timing, print peak memory after a hundredth and after all of this many steps");
   CLI11_PARSE(app, argc, argv);
@@ -88,17 +109,15 @@ int main(int argc, char** argv) try {
   gc::set_num_threads(threads);
   for (const std::string& name : names) {
     gc::manual_seed(0);
-    Training training(*std::find_if(bench::workloads().begin(), bench::workloads().end(),
-                                    [&](const auto& workload) { return workload.name == name; }),
-                      eager);
-    if (profile) std::fprintf(stderr, "%s: the first call took %.1f ms\n", name.c_str(), training.step() * 1e3);
+    Training training(bench::find_workload(name), eager, batch_factor);
     std::printf(R"({"workload": "%s", "threads": %d, )", name.c_str(), threads);
     if (memory_steps > 0) {
       const long early = peak_kib_after(training, memory_steps / 100);
       std::printf("\"early_kib\": %ld, \"final_kib\": %ld}\n", early,
                   peak_kib_after(training, memory_steps - memory_steps / 100));
     } else {
-      std::printf("\"step_us\": %.1f}\n", median_step_seconds(training, seconds) * 1e6);
+      print_times(training, seconds);
+      std::puts("}");
     }
     std::fflush(stdout);
     if (profile && !eager) std::fputs(training.profile().c_str(), stderr);

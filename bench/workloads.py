@@ -130,8 +130,8 @@ def loss_of(output: Tensor, target: Tensor) -> Tensor:
     return F.cross_entropy(output.flatten(0, -2), target.flatten())
 
 
-def step_seconds(workload: Workload, compiled: bool, channels_last: bool, seconds: float) -> float:
-    """Median time of one training step, cycling through eight batches."""
+def step_timer(workload: Workload, compiled: bool, channels_last: bool) -> Callable[[float], float]:
+    """A function that trains for some seconds, cycling through eight batches, and returns the median step's time."""
     torch.manual_seed(0)
     model = workload.model()
     batches = [workload.batch() for _ in range(8)]
@@ -152,13 +152,16 @@ def step_seconds(workload: Workload, compiled: bool, channels_last: bool, second
         optimizer.step()
         return time.perf_counter() - start
 
-    for index in range(10):
-        step(index)
-    times: list[float] = []
-    deadline = time.perf_counter() + seconds
-    while len(times) < 10 or time.perf_counter() < deadline:
-        times.append(step(len(times)))
-    return statistics.median(times)
+    def median(seconds: float) -> float:
+        for index in range(10):
+            step(index)
+        times: list[float] = []
+        deadline = time.perf_counter() + seconds
+        while len(times) < 10 or time.perf_counter() < deadline:
+            times.append(step(len(times)))
+        return statistics.median(times)
+
+    return median
 
 
 def main() -> None:
@@ -172,7 +175,7 @@ def main() -> None:
     torch.set_num_threads(args.threads)
     torch.set_flush_denormal(True)
     for name in args.names:
-        took = step_seconds(WORKLOADS[name], args.compile, args.channels_last, args.seconds)
+        took = step_timer(WORKLOADS[name], args.compile, args.channels_last)(args.seconds)
         print(json.dumps({"workload": name, "threads": args.threads, "step_us": round(took * 1e6, 1)}), flush=True)
 
 

@@ -139,7 +139,9 @@ WORKLOADS: dict[str, tuple[Tree, Function, Function, Array, Array]] = {
 }  # fmt: skip
 
 
-def step_seconds(params: Tree, net: Function, loss: Function, x: Array, y: Array) -> float:
+def step_timer(params: Tree, net: Function, loss: Function, x: Array, y: Array) -> Callable[[float], float]:
+    """A function that trains for some seconds and returns the median step's time. It uses up `params`."""
+
     def step(state: Tree, x: Array, y: Array) -> Tree:
         p, m, v, t = state
         g, t = jax.grad(lambda p: loss(net(p, x), y))(p), t + 1
@@ -151,17 +153,22 @@ def step_seconds(params: Tree, net: Function, loss: Function, x: Array, y: Array
     run = jax.jit(step, donate_argnums=0)
     state = (params, jax.tree.map(jnp.zeros_like, params), jax.tree.map(jnp.zeros_like, params), jnp.float32(0))
     state = jax.block_until_ready(run(state, x, y))
-    times: list[float] = []
-    deadline = time.perf_counter() + 1
-    while len(times) < 5 or time.perf_counter() < deadline:
-        start = time.perf_counter()
-        for _ in range(4):
-            state = run(state, x, y)
-        state[3].block_until_ready()
-        times.append((time.perf_counter() - start) / 4)
-    return statistics.median(times)
+
+    def median(seconds: float) -> float:
+        nonlocal state
+        times: list[float] = []
+        deadline = time.perf_counter() + seconds
+        while len(times) < 5 or time.perf_counter() < deadline:
+            start = time.perf_counter()
+            for _ in range(4):
+                state = run(state, x, y)
+            state[3].block_until_ready()
+            times.append((time.perf_counter() - start) / 4)
+        return statistics.median(times)
+
+    return median
 
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or WORKLOADS:
-        print(json.dumps({"workload": name, "step_us": round(step_seconds(*WORKLOADS[name]) * 1e6, 1)}), flush=True)
+        print(json.dumps({"workload": name, "step_us": round(step_timer(*WORKLOADS[name])(1) * 1e6, 1)}), flush=True)

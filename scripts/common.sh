@@ -63,3 +63,18 @@ install_judges() {
   fi
   echo "${from_conda[*]}" >"$judges/gradcast-packages"
 }
+
+# Exports GRADCAST_JAX, an environment with JAX, creating it if need be. JAX and the judges need different libraries.
+install_jax() {
+  export GRADCAST_JAX=${GRADCAST_JAX:-${XDG_CACHE_HOME:-$HOME/.cache}/gradcast/jax}
+  compgen -G "$GRADCAST_JAX/lib/python3*/site-packages/jax" >/dev/null && return 0
+  echo "Installing JAX into $GRADCAST_JAX" >&2
+  local tool
+  if tool=$(conda_tool); then
+    "$tool" create -y -q -p "$GRADCAST_JAX" --override-channels -c conda-forge python=3.12 jax 'jaxlib=*=*cpu*' >&2
+  else
+    install_packages python3-venv
+    python3 -m venv "$GRADCAST_JAX"
+    "$GRADCAST_JAX/bin/pip" install -q jax
+  fi
+}

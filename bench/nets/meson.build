@@ -1,5 +1,5 @@
 workloads = declare_dependency(
-  link_with: static_library('workloads', 'workloads.cpp', dependencies: gradcast_dep),
+  link_with: static_library('workloads', 'held_out.cpp', 'workloads.cpp', dependencies: gradcast_dep),
   include_directories: '.',
   dependencies: gradcast_dep,
 )

@@ -115,11 +115,11 @@ struct Gpt : Module<Gpt> {
   GC_MEMBERS(positions, tokens, blocks, head);
 };
 
-auto classes(const Shape& shape, int count) {
+}  // namespace
+
+decltype(Workload::batch) classes(const Shape& shape, int count) {
   return [=] { return std::pair{randn(shape), randint(0, count, {shape[0]})}; };
 }
-
-}  // namespace
 
 const std::vector<Workload>& workloads() {
   static const std::vector<Workload> all{
@@ -145,6 +145,15 @@ const std::vector<Workload>& workloads() {
        }},
   };
   return all;
+}
+
+const Workload& find_workload(const std::string& name) {
+  for (const auto* list : {&workloads(), &held_out()}) {
+    for (const Workload& workload : *list) {
+      if (workload.name == name) return workload;
+    }
+  }
+  throw Error("there is no workload '" + name + "'");
 }
 
 Tensor loss_of(const Tensor& output, const Tensor& target) {

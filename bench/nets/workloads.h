@@ -6,7 +6,7 @@
 
 namespace bench {
 
-/// One of the nets of workloads.py, with the same layers under the same names.
+/// One of the nets of workloads.py or held_out.py, with the same layers under the same names.
 struct Workload {
   std::string name;
   std::function<gradcast::nn::AnyModule()> model;
@@ -15,6 +15,13 @@ struct Workload {
 };
 
 const std::vector<Workload>& workloads();
+const std::vector<Workload>& held_out();
+
+/// Looks in both lists.
+const Workload& find_workload(const std::string& name);
+
+/// Makes normal inputs of this shape, and for each a class below `count`.
+decltype(Workload::batch) classes(const gradcast::Shape& shape, int count);
 
 gradcast::Tensor loss_of(const gradcast::Tensor& output, const gradcast::Tensor& target);
 

@@ -1,4 +1,7 @@
-"""The benchmark's nets, from PyTorch's weights, train as in PyTorch and export. With -s, deviations are printed."""
+"""The benchmark's nets, from PyTorch's weights, train as in PyTorch and export. Compiled, they train as op by op.
+
+With -s, deviations are printed.
+"""
 
 import subprocess
 import sys
@@ -12,7 +15,10 @@ from onnx_claims import OPTIMIZER_LEVELS, session_for
 from safetensors.torch import load_file, save_file
 
 sys.path.append(str(ROOT / "bench"))
+from held_out import HELD_OUT  # noqa: E402
 from workloads import WORKLOADS, loss_of  # noqa: E402
+
+NETS = WORKLOADS | HELD_OUT
 
 # The first loss and the next twenty.
 STEPS = 21
@@ -34,15 +40,15 @@ def train_in_pytorch(model, batches):
     return first_gradients, torch.tensor(losses)
 
 
-@pytest.fixture(scope="module", params=list(WORKLOADS))
+@pytest.fixture(scope="module", params=list(NETS))
 def run(request, tmp_path_factory):
     name, folder = request.param, tmp_path_factory.mktemp(request.param)
     torch.manual_seed(0)
-    model = WORKLOADS[name].model()
+    model = NETS[name].model()
     # Eight batches in turn, as in the benchmark: on fresh noise the loss would hardly depend on the updates.
-    distinct = [WORKLOADS[name].batch() for _ in range(8)]
+    distinct = [NETS[name].batch() for _ in range(8)]
     batches = [distinct[step % 8] for step in range(STEPS)]
-    unseen = WORKLOADS[name].batch()[0][:3]
+    unseen = NETS[name].batch()[0][:3]
     if name in ("lstm", "gpt"):
         unseen = unseen[:, :17].contiguous()
     inputs, targets = (torch.stack(part) for part in zip(*batches, strict=True))
@@ -94,3 +100,18 @@ def test_export_at_other_sizes(run):
             assert found.shape == output.shape
             deviations[source, level] = (found - output).abs().max() / output.abs().max()
     assert_within(1e-4, deviations, f"{run.name}, ONNX Runtime")
+
+
+@pytest.mark.parametrize("name", list(NETS))
+def test_compiled_training_equals_eager(name, tmp_path):
+    subprocess.run([BUILD / "tests/workloads/train_both_ways", name, tmp_path], check=True)
+    eager, compiled = (load_file(tmp_path / f"{way}.safetensors") for way in ("eager", "compiled"))
+    assert compiled["losses"].shape == (50,)
+    assert compiled["losses"].isfinite().all()
+    assert compiled["losses"][-8:].mean() < compiled["losses"][:8].mean()
+    assert torch.equal(compiled["generator"], eager["generator"])
+    tolerance = 1e-2 if name == "resnet8" else 1e-3
+    assert_within(tolerance, dict(enumerate((compiled["losses"] / eager["losses"] - 1).abs())), f"{name}, losses")
+    # Not the weights themselves: Adam turns the rounding noise in a bias before a batch norm into full steps.
+    deviation = (compiled["output"] - eager["output"]).norm() / eager["output"].norm()
+    assert_within(10 * tolerance, {"output": deviation}, f"{name}, trained output")

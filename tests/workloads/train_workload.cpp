@@ -2,7 +2,6 @@
 // Usage: train_workload NAME FOLDER
 #include <gradcast/gradcast.h>
 
-#include <algorithm>
 #include <cstdio>
 
 #include "workloads.h"
@@ -10,10 +9,7 @@
 namespace gc = gradcast;
 
 static gc::nn::AnyModule model_without_dropout(const std::string& name) {
-  const auto found = std::find_if(bench::workloads().begin(), bench::workloads().end(),
-                                  [&](const bench::Workload& workload) { return workload.name == name; });
-  if (found == bench::workloads().end()) throw gc::Error("there is no workload '" + name + "'");
-  gc::nn::AnyModule model = found->model();
+  gc::nn::AnyModule model = bench::find_workload(name).model();
   for (const auto& [path, module] : model->named_modules()) {
     if (dynamic_cast<const gc::nn::Dropout*>(module) != nullptr) module->eval();
   }
