@@ -41,8 +41,7 @@ foreach folder : ['kernels', 'autograd', 'op_table', 'compile', 'nn', 'optim', '
     endforeach
   endif
   if has_native_cases
-    native = get_option('b_sanitize') == 'none' ? 'processes,large' : 'processes'
-    test(folder + ' native', program, args: ['--test-suite=' + native], suite: 'native', timeout: 600)
+    test(folder + ' native', program, args: ['--test-suite=processes,large'], suite: 'native', timeout: 600)
   endif
 endforeach
 

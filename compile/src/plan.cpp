@@ -145,7 +145,7 @@ void Plan::add_results() {
         places_[output].offset == 0 && is_row_major(view) && bytes_of(view) == block_of(output).bytes;
     if (resizable_ || block_of(output).external || !fills_its_block) {
       const auto copy = static_cast<ValueId>(views_.size());
-      graph_.values.push_back(ValueType(graph_.values[output]));
+      graph_.values.push_back(graph_.values[output]);
       views_.push_back(view);
       places_.emplace_back();
       add_step(copies_.emplace_back(Graph::Op{OpKind::Contiguous, {}, {std::exchange(output, copy)}, {}, {copy}}));

@@ -15,7 +15,9 @@ namespace {
 NamedTensors outputs_and_gradients(const ExportSource& source, NamedTensors inputs,
                                    const std::vector<std::string>& names) {
   NamedTensors targets;
-  for (auto& [name, input] : inputs) {
+  for (NamedTensors::value_type& entry : inputs) {
+    const std::string& name = entry.first;
+    Tensor& input = entry.second;
     const bool wanted =
         names.empty() ? is_floating_point(input.dtype()) : std::find(names.begin(), names.end(), name) != names.end();
     if (wanted) targets.emplace_back(name, input = input.detach().requires_grad_());

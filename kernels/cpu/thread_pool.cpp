@@ -25,6 +25,9 @@ constexpr int64_t least_part_cost = 24'000;
 constexpr int most_threads = 1024;
 // Long enough to bridge the serial ops of a training step, short enough not to hold a busy machine's core.
 constexpr std::chrono::microseconds spin_time(150);
+constexpr std::chrono::microseconds least_stall(500);
+
+using Clock = std::chrono::steady_clock;
 
 struct Job {
   FunctionRef<void(int, int64_t, int64_t)> body;
@@ -105,8 +108,7 @@ class alignas(128) Worker {
       return false;
     };
     if (spin()) return;
-    for (const auto deadline = std::chrono::steady_clock::now() + spin_time;
-         std::chrono::steady_clock::now() < deadline;) {
+    for (const auto deadline = Clock::now() + spin_time; Clock::now() < deadline;) {
       if (spin()) return;
     }
     std::unique_lock lock(mutex_);
@@ -132,6 +134,7 @@ std::atomic<int> chosen_threads = 0;
 // One job at a time has the workers; other callers run all their parts themselves.
 std::atomic<bool> workers_taken = false;
 Workers* workers = nullptr;
+Clock::time_point workers_rest_until;
 
 struct Lifetime {
   Lifetime() {
@@ -158,6 +161,7 @@ bool start_workers(size_t count) {
 
 std::exception_ptr run_on_workers(const Job& job) {
   const int helpers = job.parts - 1;
+  const Clock::time_point start = Clock::now();
   for (int i = 0; i < helpers; ++i) (*workers)[i]->offer(job);
   std::exception_ptr first_error;
   try {
@@ -165,11 +169,17 @@ std::exception_ptr run_on_workers(const Job& job) {
   } catch (...) {
     first_error = std::current_exception();
   }
+  const Clock::duration own_part = Clock::now() - start;
   for (int i = 0; i < helpers; ++i) (*workers)[i]->take_over();
   for (int i = 0; i < helpers; ++i) {
     const std::exception_ptr error = (*workers)[i]->finish();
     if (!first_error) first_error = error;
   }
+  // A worker that loses its core to another program in the middle of a part holds the caller up for a time slice. The
+  // caller then works alone for a while, so that such stalls stay a small share of the time.
+  const Clock::time_point end = Clock::now();
+  const Clock::duration lost = end - start - job.parts * own_part;
+  if (lost > least_stall) workers_rest_until = end + 8 * std::min<Clock::duration>(lost, 20 * least_stall);
   return first_error;
 }
 
@@ -185,7 +195,7 @@ void run_parts(int parts, int64_t items, FunctionRef<void(int, int64_t, int64_t)
   if (parts == 1) return body(0, 0, items);
   const Job job{body, parts, items, float_mode()};
   if (!workers_taken.exchange(true, std::memory_order_acquire)) {
-    const bool started = start_workers(parts - 1);
+    const bool started = Clock::now() >= workers_rest_until && start_workers(parts - 1);
     const std::exception_ptr error = started ? run_on_workers(job) : nullptr;
     workers_taken.store(false, std::memory_order_release);
     if (error) std::rethrow_exception(error);

@@ -42,9 +42,8 @@ def check(claim):
         "outputs": signature(model.graph.output),
     }
     assert eval(claim["holds"], dict(facts)), {name: fact for name, fact in facts.items() if name != "model"}
-    ort.set_seed(
-        1234567891
-    )  # Each node takes the next seed, and the streams of small neighbouring seeds are correlated.
+    # Each node takes the next seed, and the streams of small neighbouring seeds are correlated.
+    ort.set_seed(1234567891)
     for level in OPTIMIZER_LEVELS if claim["runs"] else []:
         session = session_for(model, level)
         state = {}

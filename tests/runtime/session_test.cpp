@@ -108,6 +108,7 @@ TEST_CASE("threads share a session") {
   const OnnxSession session(scaled_sum(), {.threads = 1});
   std::vector<float> totals(4);
   std::vector<std::thread> threads;
+  threads.reserve(4);
   for (int i = 0; i < 4; ++i)
     threads.emplace_back([&, i] { totals[i] = session.run({{"x", ones({i + 1, 3})}}).at("total").item<float>(); });
   for (std::thread& thread : threads) thread.join();

@@ -73,13 +73,12 @@ std::span<const int64_t> box_offsets(const Triple& box, const Triple& sizes, int
   return {offsets, next};
 }
 
-/// A row-major weight as, for each group and tap, a matrix from source channels to result channels.
+/// A weight stored as [group, source channel, tap, result channel].
 template <class T>
 struct Filters {
   const T* data;
   Triple kernel;
   int64_t groups, source_channels, result_channels;  // Channels per group.
-  int64_t source_step, result_step;
 
   /// Then all groups form one product, with a column for each.
   bool is_depthwise() const { return groups > 1 && source_channels == 1 && result_channels == 1; }
@@ -106,7 +105,7 @@ void plan_products(Product<T>* products, const Sweeps& s, const Filters<T>& filt
   product.segments = box_offsets(
       {taps[0], taps[1], adjacent ? 1 : taps[2]}, padding.sizes, channels, scratch,
       [&](int axis, int64_t i) { return padding.begin[axis] + s[axis].first_offset + i * s[axis].offset_step; });
-  const auto tap_offsets = box_offsets(taps, filters.kernel, 1, scratch,
+  const auto tap_offsets = box_offsets(taps, filters.kernel, filters.result_channels, scratch,
                                        [&](int axis, int64_t i) { return s[axis].first_tap + i * s[axis].tap_step; });
   const int64_t group_size = filters.source_channels * filters.result_channels * volume(filters.kernel);
   for (int64_t group = 0; group < filters.products(); ++group) {
@@ -115,8 +114,8 @@ void plan_products(Product<T>* products, const Sweeps& s, const Filters<T>& filt
                                 depthwise ? filters.groups : filters.result_channels, scratch);
     for (int64_t tap = 0; tap < volume(taps); ++tap) {
       product.b.from_row(tap * filters.source_channels)
-          .pack(filters.data + group * group_size + tap_offsets[tap], filters.source_channels, filters.source_step,
-                depthwise ? group_size : filters.result_step);
+          .pack(filters.data + group * group_size + tap_offsets[tap], filters.source_channels,
+                volume(filters.kernel) * filters.result_channels, depthwise ? group_size : 1);
     }
     products[group] = product;
   }
@@ -162,14 +161,21 @@ void convolve(const KernelCall& call, std::span<const Sweeps> passes, const Filt
   if (pieces > 1) finish(call, result.as<T>(), result.count());
 }
 
+/// The weight, read as `sizes`, with its last two axes swapped.
+template <class T>
+const T* results_innermost(const View& weight, const Sizes& sizes, Scratch& scratch) {
+  const View matrices{const_cast<T*>(row_major<T>(weight, scratch)), weight.dtype, sizes, row_major_strides(sizes)};
+  return arranged<T>(matrices, dense_strides(sizes, {0, 2, 1}), scratch);
+}
+
 template <class T>
 void conv(const KernelCall& call) {
   Scratch scratch;
   const Geometry g(call.get<Window>(), call.in[0], call.out[0]);
-  const int64_t in = g.in_channels / g.groups, out = g.out_channels / g.groups, taps = volume(g.kernel);
+  const int64_t in = g.in_channels / g.groups, out = g.out_channels / g.groups;
   const Sweeps sweeps = forward_sweeps(g);
-  convolve<T>(call, {&sweeps, 1}, {row_major<T>(call.in[1], scratch), g.kernel, g.groups, in, out, taps, in * taps},
-              scratch);
+  const T* weight = results_innermost<T>(call.in[1], {g.groups, out, in * volume(g.kernel)}, scratch);
+  convolve<T>(call, {&sweeps, 1}, {weight, g.kernel, g.groups, in, out}, scratch);
 }
 
 template <class T>
@@ -182,7 +188,8 @@ void conv_transpose(const KernelCall& call) {
   for_each_cell(phases, [&](const Triple& phase) {
     for (int axis = 0; axis < 3; ++axis) passes[position(phase, phases)][axis] = transposed_sweep(g, axis, phase[axis]);
   });
-  const Filters<T> filters{row_major<T>(call.in[1], scratch), g.kernel, g.groups, out, in, in * taps, taps};
+  const Filters<T> filters{results_innermost<T>(call.in[1], {g.out_channels, in, taps}, scratch), g.kernel, g.groups,
+                           out, in};
   convolve<T>(call, {passes, passes + volume(phases)}, filters, scratch);
 }
 
