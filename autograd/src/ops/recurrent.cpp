@@ -2,9 +2,10 @@
 
 #include "support.h"
 
-// Recurrent:     (x, state, weight_ih, weight_hh, bias_ih, bias_hh) to (y, last state).
-// RecurrentGrad: (the gates' shares from x, state, weight_hh, bias_hh, gradient of y, gradient of the last state) to
-//                the gradients of the first four.
+// Recurrent:     (x, state, weight_ih, weight_hh, bias_ih, bias_hh) to (y, last state, record). The record is flat: the
+//                gates' shares from the hidden state at each time, then each part of the state before each time.
+// RecurrentGrad: (the gates' shares from x, state, weight_hh, bias_hh, gradient of y, gradient of the last state,
+//                record) to the gradients of the first four. Its decomposition does without the record.
 namespace gradcast::detail {
 namespace {
 
@@ -30,13 +31,16 @@ Outputs unrolled(const Recurrence& settings, const Tensor& from_input, const Ten
   const int64_t steps =
       pinned_size(from_input.size(0), "a recurrent layer written out step by step (as its gradient is)");
   Tensors state = unbind(first_state);
-  Tensors outputs(steps);
+  Tensors outputs(steps), record(steps * (1 + state.size()));
   for (int64_t i = 0; i < steps; ++i) {
     const int64_t time = settings.reverse ? steps - 1 - i : i;
-    state = step(settings.cell, from_input[time], linear(state[0], weight, bias), state);
+    const Tensor from_hidden = linear(state[0], weight, bias);
+    record[time] = from_hidden.flatten();
+    for (size_t part = 0; part < state.size(); ++part) record[(part + 1) * steps + time] = state[part].flatten();
+    state = step(settings.cell, from_input[time], from_hidden, state);
     outputs[time] = state[0];
   }
-  return {stack(outputs), stack(state)};
+  return {stack(outputs), stack(state), cat(record)};
 }
 
 Outputs unrolled_gradients(const OpCall& call) {
@@ -62,7 +66,9 @@ ValueTypes recurrent_types(const OpCall& call) {
   require_shape(call.kind, "the state", call.in[1], {settings.states(), x.size(1), hidden});
   require_shape(call.kind, "bias_ih", call.in[4], {span});
   require_shape(call.kind, "bias_hh", call.in[5], {span});
-  return {{x.dtype(), {x.size(0), x.size(1), hidden}}, {x.dtype(), {settings.states(), x.size(1), hidden}}};
+  return {{x.dtype(), {x.size(0), x.size(1), hidden}},
+          {x.dtype(), {settings.states(), x.size(1), hidden}},
+          {x.dtype(), {x.size(0) * x.size(1) * (span + hidden * settings.states())}}};
 }
 
 }  // namespace
@@ -83,10 +89,10 @@ Tensors gradient(RecurrentOp op, const GradientCall& call) {
   const auto incoming = [&](int output) {
     return call.grads[output].defined() ? call.grads[output] : zeros_like(call.out[output]);
   };
-  const Outputs grads =
-      run_op_outputs(OpKind::RecurrentGrad,
-                     {linear(x, weight_ih, call.in[4]), call.in[1], call.in[3], call.in[5], incoming(0), incoming(1)},
-                     call.attributes);
+  const Outputs grads = run_op_outputs(
+      OpKind::RecurrentGrad,
+      {linear(x, weight_ih, call.in[4]), call.in[1], call.in[3], call.in[5], incoming(0), incoming(1), call.out[2]},
+      call.attributes);
   return {call.when_needed(0, [&] { return matmul(grads[0], weight_ih); }),
           grads[1],
           call.when_needed(2, [&] { return matmul(grads[0].flatten(0, 1).t(), x.flatten(0, 1)); }),

@@ -1,5 +1,7 @@
 #include <gradcast/ops/creation.h>
 
+#include <algorithm>
+
 #include "op_lowering.h"
 
 namespace gradcast::detail::onnx {
@@ -9,7 +11,9 @@ Names recurrent(const OpLowering& call) {
   ModelBuilder& model = call.model;
   const auto [cell, reverse] = call.get<Recurrence>();
   const Dim hidden = call.input(3).shape[1];
-  if (is_symbolic(hidden)) return call.decomposed();
+  // ONNX has no such record; only the search for a differing op asks for it.
+  const bool shows_record = std::count(call.graph.outputs.begin(), call.graph.outputs.end(), call.op.outputs[2]) > 0;
+  if (is_symbolic(hidden) || shows_record) return call.decomposed();
 
   // PyTorch's gates are (i, f, c, o) and (r, z, n); ONNX's are (i, o, f, c) and (z, r, n).
   const Ints gate_order = cell == Cell::LSTM ? Ints{0, 3, 1, 2} : cell == Cell::GRU ? Ints{1, 0, 2} : Ints{0};

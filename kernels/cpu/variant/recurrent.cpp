@@ -11,24 +11,23 @@ namespace {
 template <class T, Cell cell>
 class Sequence {
  public:
-  /// `from_input` is [time, batch, gates * hidden].
-  Sequence(const KernelCall& call, const View& from_input, const View& weight, const View& bias, Scratch& scratch)
+  /// `from_input` is [time, batch, gates * hidden]. `forward` fills `record`, and `backward` reads it.
+  Sequence(const KernelCall& call, const View& from_input, const View& weight, T* record, Scratch& scratch)
       : steps_(from_input.sizes[0]),
         batch_(from_input.sizes[1]),
         hidden_(weight.sizes[1]),
         span_(gates * hidden_),
         reverse_(call.get<Recurrence>().reverse),
         weight_(row_major<T>(weight, scratch)),
-        bias_(row_major<T>(bias, scratch)),
         from_input_(row_major<T>(from_input, scratch)),
-        from_hidden_(scratch.take<T>(steps_ * batch_ * span_)),
-        previous_h_(scratch.take<T>(steps_ * batch_ * hidden_)),
-        previous_c_(scratch.take<T>(has_c ? steps_ * batch_ * hidden_ : 0)),
+        from_hidden_(record),
+        previous_h_(from_hidden_ + steps_ * batch_ * span_),
+        previous_c_(previous_h_ + steps_ * batch_ * hidden_),
         gate_rows_(even_offsets(batch_, span_, scratch)),
         state_rows_(even_offsets(batch_, hidden_, scratch)) {}
 
-  /// Moves the row-major `state` through all steps. `y` may be null.
-  void forward(T* state, T* y) const {
+  /// Moves the row-major `state` through all steps.
+  void forward(const T* bias, T* state, T* y) const {
     Scratch scratch;
     const Panels<T> weights = Panels<T>::take(hidden_, span_, scratch);
     weights.pack(weight_, hidden_, 1, hidden_);
@@ -45,22 +44,26 @@ class Sequence {
                  weights,
                  from_hidden_ + first_row * span_,
                  gate_rows_.data() + begin,
-                 bias_}
+                 bias}
           .compute();
       for (int64_t item = begin; item < end; ++item) {
         for_each_vector<T>(hidden_, [&](int64_t unit, auto count) {
           const CellState<Vec<T>> next = next_state<cell>(inputs(first_row + item, unit, count));
           store(state + item * hidden_ + unit, next.h, count);
           if (has_c) store(state + (batch_ + item) * hidden_ + unit, next.c, count);
-          if (y != nullptr) store(y + (first_row + item) * hidden_ + unit, next.h, count);
+          store(y + (first_row + item) * hidden_ + unit, next.h, count);
         });
       }
     });
   }
 
-  /// After `forward`. Moves the gradient in `d_state` back through all steps.
-  void backward(const T* dy, T* d_state, T* d_from_input) const {
+  /// Moves the gradient in the second output back through all steps, and fills the other outputs.
+  void backward(const T* dy, std::span<const View> out) const {
     Scratch scratch;
+    const int64_t rows = steps_ * batch_;
+    T *d_from_input = out[0].as<T>(), *d_state = out[1].as<T>();
+    // Only a GRU treats a gate's two shares differently.
+    T* d_from_hidden = cell == Cell::GRU ? scratch.take<T>(rows * span_) : d_from_input;
     const Panels<T> weights = Panels<T>::take(span_, hidden_, scratch);
     weights.pack(weight_, span_, hidden_, 1);
     for_each_step(!reverse_, [&](int64_t first_row, int64_t begin, int64_t end) {
@@ -73,13 +76,14 @@ class Sequence {
           const CellInputs<Vec<T>> d = cell_gradient<cell>(inputs(row, unit, count), grad);
           for (int gate = 0; gate < gates; ++gate) {
             store(d_from_input + row * span_ + gate * hidden_ + unit, d.from_input[gate], count);
-            store(from_hidden_ + row * span_ + gate * hidden_ + unit, d.from_hidden[gate], count);
+            if (cell == Cell::GRU)
+              store(d_from_hidden + row * span_ + gate * hidden_ + unit, d.from_hidden[gate], count);
           }
           store(dh, d.h, count);
           if (has_c) store(dh + batch_ * hidden_, d.c, count);
         });
       }
-      Product<T>{from_hidden_ + first_row * span_,
+      Product<T>{d_from_hidden + first_row * span_,
                  gate_rows_.subspan(begin, end - begin),
                  single_segment,
                  span_,
@@ -91,15 +95,9 @@ class Sequence {
                  true}
           .compute();
     });
-  }
-
-  /// After `backward`, which has replaced the hidden shares by their gradients.
-  void weight_gradients(const View& d_weight, const View& d_bias) const {
-    Scratch scratch;
-    const int64_t rows = steps_ * batch_;
-    multiply<T>({from_hidden_, d_weight.dtype, {span_, rows}, {1, span_}},
-                {previous_h_, d_weight.dtype, {rows, hidden_}, {hidden_, 1}}, nullptr, d_weight);
-    std::copy_n(column_sums<T>(from_hidden_, rows, span_, scratch), span_, d_bias.as<T>());
+    multiply<T>({d_from_hidden, dtype_of<T>(), {span_, rows}, {1, span_}},
+                {previous_h_, dtype_of<T>(), {rows, hidden_}, {hidden_, 1}}, nullptr, out[2]);
+    std::copy_n(column_sums<T>(d_from_hidden, rows, span_, scratch), span_, out[3].as<T>());
   }
 
  private:
@@ -126,7 +124,7 @@ class Sequence {
 
   int64_t steps_, batch_, hidden_, span_;
   bool reverse_;
-  const T *weight_, *bias_, *from_input_;
+  const T *weight_, *from_input_;
   T *from_hidden_, *previous_h_, *previous_c_;
   std::span<const int64_t> gate_rows_, state_rows_;
 };
@@ -139,21 +137,18 @@ void recurrent(const KernelCall& call) {
   const View from_input{scratch.take<T>(sizes[0] * sizes[1] * sizes[2]), x.dtype, sizes, row_major_strides(sizes)};
   linear(x, call.in[2], row_major<T>(call.in[4], scratch), from_input);
   copy(call.out[1], call.in[1]);
-  Sequence<T, cell>(call, from_input, call.in[3], call.in[5], scratch)
-      .forward(call.out[1].as<T>(), call.out[0].as<T>());
+  const T* bias = row_major<T>(call.in[5], scratch);
+  Sequence<T, cell>(call, from_input, call.in[3], call.out[2].as<T>(), scratch)
+      .forward(bias, call.out[1].as<T>(), call.out[0].as<T>());
 }
 
-// Running the steps again is what lets the forward op keep nothing but its results.
 template <class T, Cell cell>
 void recurrent_grad(const KernelCall& call) {
   Scratch scratch;
-  const Sequence<T, cell> sequence(call, call.in[0], call.in[2], call.in[3], scratch);
-  const View& state = call.out[1];
-  copy(state, call.in[1]);
-  sequence.forward(state.as<T>(), nullptr);
-  copy(state, call.in[5]);
-  sequence.backward(row_major<T>(call.in[4], scratch), state.as<T>(), call.out[0].as<T>());
-  sequence.weight_gradients(call.out[2], call.out[3]);
+  const T* dy = row_major<T>(call.in[4], scratch);
+  T* record = const_cast<T*>(row_major<T>(call.in[6], scratch));
+  copy(call.out[1], call.in[5]);
+  Sequence<T, cell>(call, call.in[0], call.in[2], record, scratch).backward(dy, call.out);
 }
 
 template <class T, bool Grad>
