@@ -197,9 +197,9 @@ TEST_CASE("a locale with a decimal comma changes no byte" * doctest::test_suite(
   };
   const std::string expected = written();
   const TempFolder folder;
-  REQUIRE(std::system(("localedef -i de_DE -f ISO-8859-1 " + folder / "german").c_str()) == 0);
+  REQUIRE(std::system(("localedef -i de_DE -f ISO-8859-1 " + folder / "comma").c_str()) == 0);
   setenv("LOCPATH", folder.path().c_str(), 1);
-  const std::locale before = std::locale::global(std::locale("german"));
+  const std::locale before = std::locale::global(std::locale("comma"));
   CHECK(std::string(std::localeconv()->decimal_point) == ",");
   CHECK(written() == expected);
   std::locale::global(before);
