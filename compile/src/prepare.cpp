@@ -42,6 +42,9 @@ void prepare(Graph& graph) {
             [](const Graph::Op* a, const Graph::Op* b) { return a->sequence < b->sequence; });
   for (const Graph::Op* op : order) append_expanded(graph, *op);
   simplify(graph);
+  absorb_relu_gradients(graph);
+  join_slice_gradients(graph);
+  remove_dead_nodes(graph);
 }
 
 }  // namespace gradcast::detail

@@ -21,7 +21,7 @@ double operations(OpKind kind, const std::vector<View>& in, const View& out) {
     case OpKind::ConvTranspose: return 2 * count(in[0]) * per_first_axis(in[1]);
     case OpKind::ConvWeightGrad: return 2 * count(in[1]) * per_first_axis(out);
     case OpKind::Recurrent: return 2 * static_cast<double>(out.sizes[0] * out.sizes[1]) * (count(in[2]) + count(in[3]));
-    case OpKind::RecurrentGrad: return 6 * static_cast<double>(out.sizes[0] * out.sizes[1]) * count(in[2]);
+    case OpKind::RecurrentGrad: return 4 * static_cast<double>(out.sizes[0] * out.sizes[1]) * count(in[3]);
     default: return count(out);
   }
 }

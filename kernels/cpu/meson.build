@@ -23,6 +23,7 @@ variant_sources = files(
   'variant/tiles.cpp',
   'variant/update.cpp',
   'variant/view.cpp',
+  'variant/winograd.cpp',
 )
 
 variants = {'baseline': []}

@@ -58,7 +58,7 @@ class alignas(128) Worker {
   }
 
   std::exception_ptr finish() {
-    await([this] { return state_.load() == State::Idle; });
+    await(false, [this] { return state_.load() == State::Idle; });
     return std::exchange(error_, nullptr);
   }
 
@@ -85,7 +85,7 @@ class alignas(128) Worker {
       // Any new offer ends the wait, even one that was taken over: more work is likely to follow it.
       const uint64_t seen = changes_.load();
       take_over();
-      await([&] { return changes_.load() != seen || state_.load() == State::Stopping; });
+      await(true, [&] { return changes_.load() != seen || state_.load() == State::Stopping; });
     }
   }
 
@@ -98,8 +98,10 @@ class alignas(128) Worker {
     }
   }
 
+  // An idle worker gives way to whatever else wants its core. It then loses the core between parts, which costs
+  // nothing, rather than in the middle of one.
   template <class Ready>
-  void await(const Ready& ready) {
+  void await(bool gives_way, const Ready& ready) {
     const auto spin = [&] {
       for (int i = 0; i < 64; ++i) {
         if (ready()) return true;
@@ -109,6 +111,7 @@ class alignas(128) Worker {
     };
     if (spin()) return;
     for (const auto deadline = Clock::now() + spin_time; Clock::now() < deadline;) {
+      if (gives_way) std::this_thread::yield();
       if (spin()) return;
     }
     std::unique_lock lock(mutex_);

@@ -7,30 +7,34 @@
 // last bits differ between platforms; the build turns contraction off.
 namespace gradcast::detail::math {
 
-/// Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011) on `Lanes` consecutive counters, which compilers vectorise.
-/// The counter is (block, stream) and the key is `seed`; `words` receives four words for each block.
-template <int Lanes>
-void philox(uint64_t seed, uint64_t stream, uint64_t first_block, uint32_t* words) {
-  for (int lane = 0; lane < Lanes; ++lane) {
-    const uint64_t block = first_block + lane;
-    auto a = static_cast<uint32_t>(block), b = static_cast<uint32_t>(block >> 32);
-    auto c = static_cast<uint32_t>(stream), d = static_cast<uint32_t>(stream >> 32);
-    auto key_low = static_cast<uint32_t>(seed), key_high = static_cast<uint32_t>(seed >> 32);
+/// Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011). The counter is (block, stream) and the key is `seed`. `Wide` is
+/// `uint64_t` or a vector of them, and only the low halves of the four results count. `multiply` takes the low halves
+/// of its factors.
+template <class Wide, class Multiply>
+void philox(uint64_t seed, uint64_t stream, Wide block, Wide (&words)[4], const Multiply& multiply) {
+  Wide a = block, b = block >> 32, c = Wide{} + stream, d = c >> 32;
+  uint64_t key_low = seed, key_high = seed >> 32;
 #pragma GCC unroll 10
-    for (int round = 0; round < 10; ++round) {
-      const uint64_t left = uint64_t{0xD2511F53} * a, right = uint64_t{0xCD9E8D57} * c;
-      a = static_cast<uint32_t>(right >> 32) ^ b ^ key_low;
-      b = static_cast<uint32_t>(right);
-      c = static_cast<uint32_t>(left >> 32) ^ d ^ key_high;
-      d = static_cast<uint32_t>(left);
-      key_low += 0x9E3779B9;
-      key_high += 0xBB67AE85;
-    }
-    words[4 * lane] = a;
-    words[4 * lane + 1] = b;
-    words[4 * lane + 2] = c;
-    words[4 * lane + 3] = d;
+  for (int round = 0; round < 10; ++round) {
+    const Wide left = multiply(a, 0xD2511F53U), right = multiply(c, 0xCD9E8D57U);
+    a = (right >> 32) ^ b ^ key_low;
+    b = right;
+    c = (left >> 32) ^ d ^ key_high;
+    d = left;
+    key_low += 0x9E3779B9;
+    key_high += 0xBB67AE85;
   }
+  words[0] = a;
+  words[1] = b;
+  words[2] = c;
+  words[3] = d;
+}
+
+/// The four words of one block.
+inline void philox(uint64_t seed, uint64_t stream, uint64_t block, uint32_t* words) {
+  uint64_t wide[4];
+  philox(seed, stream, block, wide, [](uint64_t a, uint32_t b) { return (a & 0xFFFFFFFF) * b; });
+  for (int i = 0; i < 4; ++i) words[i] = static_cast<uint32_t>(wide[i]);
 }
 
 /// A number in [0, 1) from one word for float, or two for double.

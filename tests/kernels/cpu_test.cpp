@@ -71,9 +71,9 @@ TEST_CASE("the thread count follows the tightest CPU quota") {
 
 TEST_CASE("Philox gives its authors' known answers") {
   std::vector<uint32_t> words(4);
-  math::philox<1>(0, 0, 0, words.data());
+  math::philox(0, 0, 0, words.data());
   CHECK(words == std::vector<uint32_t>{0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8});
-  math::philox<1>(0x299f31d0a4093822, 0x0370734413198a2e, 0x85a308d3243f6a88, words.data());
+  math::philox(0x299f31d0a4093822, 0x0370734413198a2e, 0x85a308d3243f6a88, words.data());
   CHECK(words == std::vector<uint32_t>{0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1});
 }
 

@@ -253,3 +253,39 @@ JUDGED_CASE("optimized files keep the names of their weights, and store a tied o
       "a tied weight after optimizing", [&](X x) { return matmul(matmul(x, tied), tied.t()); }, {3},
       "initializers == {'tied': [3, 4]}");
 }
+
+TEST_CASE("batch norm's gradient absorbs that of the ReLU after it") {
+  const Tensor weight = randn({3}), bias = randn({3});
+  const auto gradient_through = [&](Tensor (*after_norm)(X, X)) {
+    return [=](X input) {
+      const GradMode recording(true);
+      const Tensor x = run_op(OpKind::Identity, {input}).requires_grad_();
+      return grad({sum(square(after_norm(batch_norm(x, {}, {}, weight, bias, {.training = true}), x) - 1))}, {x})[0];
+    };
+  };
+  const auto has_relu_grad = [&](Tensor (*after_norm)(X, X)) {
+    return kinds_after(absorb_relu_gradients, gradient_through(after_norm)).find("relu_grad") != std::string::npos;
+  };
+  CHECK_FALSE(has_relu_grad([](X y, X) { return relu(y); }));
+  CHECK(has_relu_grad([](X y, X x) { return relu(y + x); }));
+}
+
+TEST_CASE("the gradients of slices that cover an axis become one cat") {
+  const auto slice_gradients = [](const std::vector<std::pair<int, int>>& ranges) {
+    const Graph graph = after(
+        join_slice_gradients,
+        [&](X input) {
+          const GradMode recording(true);
+          const Tensor x = run_op(OpKind::Identity, {input}).requires_grad_();
+          Tensor total = scalar(0.0);
+          for (const auto& [start, length] : ranges) total += sum(sin(x.narrow(1, start, length) + start));
+          return grad({total}, {x})[0];
+        },
+        randn({2, 6}));
+    return std::count_if(graph.ops.begin(), graph.ops.end(),
+                         [](const Graph::Op& op) { return op.kind == OpKind::SliceGrad; });
+  };
+  CHECK(slice_gradients({{3, 1}, {0, 3}, {4, 2}}) == 0);
+  CHECK(slice_gradients({{0, 3}, {4, 2}}) == 2);
+  CHECK(slice_gradients({{0, 3}, {2, 3}}) == 2);
+}

@@ -32,6 +32,12 @@ void fold_constants(Graph& graph);
 /// name.
 void fold_weights(Graph& graph);
 
+/// Lets batch norm's gradient find for itself where the ReLU after it passed nothing, which saves a pass over memory.
+void absorb_relu_gradients(Graph& graph);
+
+/// Turns the summed gradients of slices that cover an axis, as those of `chunk` and `unbind` do, into one `cat`.
+void join_slice_gradients(Graph& graph);
+
 /// Folds inference BatchNorm into the Conv, ConvTranspose or Linear before it, unless that layer's result or weight has
 /// another reader. The weight and the bias keep their names, and "conv.weight" gets a new bias as "conv.bias".
 void fold_batch_norm(Graph& graph);

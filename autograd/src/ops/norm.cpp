@@ -6,7 +6,8 @@
 
 // BatchNorm:         (x, weight, bias, mean, variance) to y.
 // BatchNormTraining: (x, weight, bias) to (y, mean, variance); no gradient flows through the last two.
-// BatchNormGrad:     (grad, x, weight, mean, variance) to the gradients of x, weight and bias.
+// BatchNormGrad:     (grad, x, weight, mean, variance) to the gradients of x, weight and bias. With the bias as one
+//                    more input, `grad` is the gradient of relu(y).
 // LayerNorm:         (x, weight, bias) to y, over the last axis.
 // LayerNormGrad:     (grad, x, weight) to the gradients of x, weight and bias.
 namespace gradcast::detail {
@@ -103,7 +104,10 @@ Outputs decompose(NormOp op, const OpCall& call) {
     }
     case NormOp::BatchNormGrad: {
       const Axes axes = axes_but_channels(rank);
-      const Outputs grads = norm_gradients(call.in[0], call.in[1], input(2), axes, eps);
+      Tensor grad = call.in[0];
+      if (call.in.size() > 5)
+        grad = where((call.in[1] - input(3)) * (input(2) / sqrt(input(4) + eps)) + input(5) <= 0, 0, grad);
+      const Outputs grads = norm_gradients(grad, call.in[1], input(2), axes, eps);
       return {grads[0], grads[1].sum(axes), grads[2].sum(axes)};
     }
     case NormOp::LayerNorm: return {Statistics(call.in[0], -1, eps).normalized * call.in[1] + call.in[2]};

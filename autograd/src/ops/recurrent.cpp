@@ -3,41 +3,52 @@
 #include "support.h"
 
 // Recurrent:     (x, state, weight_ih, weight_hh, bias_ih, bias_hh) to (y, last state, record). The record is flat: the
-//                gates' shares from the hidden state at each time, then each part of the state before each time.
-// RecurrentGrad: (the gates' shares from x, state, weight_hh, bias_hh, gradient of y, gradient of the last state,
-//                record) to the gradients of the first four. Its decomposition does without the record.
+//                gates at each time, then h before each time, then an LSTM's c before each time or the hidden state's
+//                share of a GRU's last gate.
+// RecurrentGrad: (the same inputs, gradient of y, gradient of the last state, record) to the gradients of the gates'
+//                shares from x, the state, weight_hh and bias_hh. Its decomposition does without the record.
 namespace gradcast::detail {
 namespace {
 
-Tensors step(Cell cell, const Tensor& from_input, const Tensor& from_hidden, const Tensors& state) {
+struct TimeStep {
+  Tensors state, record;
+};
+
+TimeStep step(Cell cell, const Tensor& from_input, const Tensor& from_hidden, const Tensors& state) {
   switch (cell) {
-    case Cell::Tanh: return {tanh(from_input + from_hidden)};
-    case Cell::ReLU: return {relu(from_input + from_hidden)};
+    case Cell::Tanh:
+    case Cell::ReLU: {
+      const Tensor h = cell == Cell::Tanh ? tanh(from_input + from_hidden) : relu(from_input + from_hidden);
+      return {{h}, {h, state[0]}};
+    }
     case Cell::LSTM: {
-      const Tensors gates = chunk(from_input + from_hidden, 4, 1);
-      const Tensor c = sigmoid(gates[1]) * state[1] + sigmoid(gates[0]) * tanh(gates[2]);
-      return {sigmoid(gates[3]) * tanh(c), c};
+      const Tensors sums = chunk(from_input + from_hidden, 4, 1);
+      const Tensors gates{sigmoid(sums[0]), sigmoid(sums[1]), tanh(sums[2]), sigmoid(sums[3])};
+      const Tensor c = gates[1] * state[1] + gates[0] * gates[2];
+      return {{gates[3] * tanh(c), c}, {cat(gates, 1), state[0], state[1]}};
     }
     case Cell::GRU: {
       const Tensors x = chunk(from_input, 3, 1), h = chunk(from_hidden, 3, 1);
-      return {lerp(tanh(x[2] + sigmoid(x[0] + h[0]) * h[2]), state[0], sigmoid(x[1] + h[1]))};
+      const Tensor reset = sigmoid(x[0] + h[0]), keep = sigmoid(x[1] + h[1]), fresh = tanh(x[2] + reset * h[2]);
+      return {{lerp(fresh, state[0], keep)}, {cat({reset, keep, fresh}, 1), state[0], h[2]}};
     }
   }
   unknown_op();
 }
+
+int record_parts(const Recurrence& settings) { return settings.gates() > 1 ? 3 : 2; }
 
 Outputs unrolled(const Recurrence& settings, const Tensor& from_input, const Tensor& first_state, const Tensor& weight,
                  const Tensor& bias) {
   const int64_t steps =
       pinned_size(from_input.size(0), "a recurrent layer written out step by step (as its gradient is)");
   Tensors state = unbind(first_state);
-  Tensors outputs(steps), record(steps * (1 + state.size()));
+  Tensors outputs(steps), record(steps * record_parts(settings));
   for (int64_t i = 0; i < steps; ++i) {
     const int64_t time = settings.reverse ? steps - 1 - i : i;
-    const Tensor from_hidden = linear(state[0], weight, bias);
-    record[time] = from_hidden.flatten();
-    for (size_t part = 0; part < state.size(); ++part) record[(part + 1) * steps + time] = state[part].flatten();
-    state = step(settings.cell, from_input[time], from_hidden, state);
+    const TimeStep next = step(settings.cell, from_input[time], linear(state[0], weight, bias), state);
+    for (size_t part = 0; part < next.record.size(); ++part) record[part * steps + time] = next.record[part].flatten();
+    state = next.state;
     outputs[time] = state[0];
   }
   return {stack(outputs), stack(state), cat(record)};
@@ -47,10 +58,11 @@ Outputs unrolled_gradients(const OpCall& call) {
   const bool create_graph = is_grad_enabled();
   const GradMode recording(true);
   Tensors inputs;
-  for (const Tensor& input : call.in.first(4)) inputs.push_back(run_op(OpKind::Identity, {input}).requires_grad_());
+  for (const Tensor& input : {linear(call.in[0], call.in[2], call.in[4]), call.in[1], call.in[3], call.in[5]})
+    inputs.push_back(run_op(OpKind::Identity, {input}).requires_grad_());
   const Outputs outputs = unrolled(call.get<Recurrence>(), inputs[0], inputs[1], inputs[2], inputs[3]);
   const Tensors grads =
-      grad({outputs[0], outputs[1]}, inputs, {.grad_outputs = {call.in[4], call.in[5]}, .create_graph = create_graph});
+      grad({outputs[0], outputs[1]}, inputs, {.grad_outputs = {call.in[6], call.in[7]}, .create_graph = create_graph});
   return {grads[0], grads[1], grads[2], grads[3]};
 }
 
@@ -68,7 +80,7 @@ ValueTypes recurrent_types(const OpCall& call) {
   require_shape(call.kind, "bias_hh", call.in[5], {span});
   return {{x.dtype(), {x.size(0), x.size(1), hidden}},
           {x.dtype(), {settings.states(), x.size(1), hidden}},
-          {x.dtype(), {x.size(0) * x.size(1) * (span + hidden * settings.states())}}};
+          {x.dtype(), {x.size(0) * x.size(1) * (span + hidden * (record_parts(settings) - 1))}}};
 }
 
 }  // namespace
@@ -78,7 +90,10 @@ ValueTypes infer(RecurrentOp op, const OpCall& call) {
   switch (op) {
     case RecurrentOp::Recurrent: return recurrent_types(call);
     case RecurrentOp::RecurrentGrad:
-      return {type_of(call.in[0]), type_of(call.in[1]), type_of(call.in[2]), type_of(call.in[3])};
+      return {{call.in[0].dtype(), with_size(call.in[0].shape(), 2, call.in[3].size(0))},
+              type_of(call.in[1]),
+              type_of(call.in[3]),
+              type_of(call.in[5])};
   }
   unknown_op();
 }
@@ -91,7 +106,7 @@ Tensors gradient(RecurrentOp op, const GradientCall& call) {
   };
   const Outputs grads = run_op_outputs(
       OpKind::RecurrentGrad,
-      {linear(x, weight_ih, call.in[4]), call.in[1], call.in[3], call.in[5], incoming(0), incoming(1), call.out[2]},
+      {x, call.in[1], weight_ih, call.in[3], call.in[4], call.in[5], incoming(0), incoming(1), call.out[2]},
       call.attributes);
   return {call.when_needed(0, [&] { return matmul(grads[0], weight_ih); }),
           grads[1],

@@ -4,6 +4,8 @@ pass_sources = files(
   'constants.cpp',
   'dead_nodes.cpp',
   'pipelines.cpp',
+  'relu_gradients.cpp',
   'rewriting.cpp',
+  'slice_gradients.cpp',
   'views.cpp',
 )

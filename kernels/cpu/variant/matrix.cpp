@@ -17,6 +17,10 @@ template <class T>
 struct Matrix {
   const T* data;
   int64_t row_step, column_step;
+
+  Matrix from(int64_t row, int64_t column) const {
+    return {data + row * row_step + column * column_step, row_step, column_step};
+  }
 };
 
 /// One panel of columns of a product, for the rows that `a_rows` lists.
@@ -40,6 +44,67 @@ void multiply_panel(Product<T> product, Matrix<T> b, int64_t depth, int64_t colu
     product.bias = nullptr;
     product.accumulate = true;
   }
+}
+
+// A left factor whose rows are adjacent and whose columns lie far apart, as in a weight's gradient, would take a cache
+// line for each step of the micro-kernel. It is copied first, a block at a time, into slabs of a few rows.
+template <class T>
+void multiply_by_slabs(Matrix<T> a, Matrix<T> b, const View& c, int64_t depth) {
+  constexpr int64_t slab = width<T> < 8 ? width<T> : width<T> * 3 / 4, most_rows = 192, most_block = 256;
+  const int64_t rows = c.sizes[0], columns = c.sizes[1];
+  const int64_t block = divide_up(depth, divide_up(depth, most_block));
+  Scratch scratch;
+  // Whole registers are copied, so each slab has room for an overhang.
+  const int64_t slab_step = slab * block + width<T>;
+  T* packed = scratch.take<T>(divide_up(std::min(rows, most_rows), slab) * slab_step);
+  auto* a_rows = scratch.take<int64_t>(most_rows);
+  for (int64_t row = 0; row < most_rows; ++row) a_rows[row] = row / slab * slab_step + row % slab;
+  const int64_t* c_rows = even_offsets(most_rows, c.strides[0], scratch).data();
+  for (int64_t first_row = 0; first_row < rows; first_row += most_rows) {
+    const int64_t count = std::min(most_rows, rows - first_row);
+    for (int64_t first = 0; first < depth; first += block) {
+      const int64_t run = std::min(block, depth - first);
+      for (int64_t k = 0; k < run; k += 8) {
+        for (int64_t row = 0; row < count; row += slab) {
+          const T* from = a.from(first_row + row, first + k).data;
+          T* to = packed + a_rows[row] + k * slab;
+          const auto copy_columns = [&](auto lanes) {
+            for (int64_t i = 0; i < std::min<int64_t>(8, run - k); ++i) {
+              store(to + i * slab, load(from + i * a.column_step, lanes), Whole{});
+            }
+          };
+          row + width<T> <= count ? copy_columns(Whole{}) : copy_columns(static_cast<int>(count - row));
+        }
+      }
+      for (int64_t column = 0; column < columns; column += panel_width<T>) {
+        const Product<T> product{.a = packed,
+                                 .a_rows = {a_rows, a_rows + count},
+                                 .segments = single_segment,
+                                 .run = run,
+                                 .a_step = slab,
+                                 .b = {},
+                                 .c = c.as<T>() + first_row * c.strides[0] + column,
+                                 .c_rows = c_rows,
+                                 .accumulate = first > 0};
+        multiply_panel(product, b.from(first, column), run, std::min(panel_width<T>, columns - column));
+      }
+    }
+  }
+}
+
+template <class T>
+void multiply_transposed(const View& a, const View& b, const View& c) {
+  const int64_t depth = a.sizes[1];
+  const Matrix<T> left{a.as<T>(), 1, a.strides[1]}, right{b.as<T>(), b.strides[0], b.strides[1]};
+  // Each thread packs all of the factor that is not split, so the longer side is split.
+  const int axis = c.sizes[0] >= c.sizes[1] / 2 ? 0 : 1;
+  const int64_t unit = axis == 0 ? 6 : panel_width<T>;
+  parallel_for(divide_up(c.sizes[axis], unit), unit * c.sizes[1 - axis] * depth / products_per_cost,
+               [&](int64_t begin, int64_t end) {
+                 const int64_t first = begin * unit, count = std::min(end * unit, c.sizes[axis]) - first;
+                 multiply_by_slabs(left.from(axis == 0 ? first : 0, 0), right.from(0, axis == 0 ? 0 : first),
+                                   sliced(c, axis, first, count), depth);
+               });
 }
 
 /// `view` with its leading axes merged into the rows, copied if it must be.
@@ -114,6 +179,9 @@ void multiply(const View& a, const View& b, const T* bias, const View& c) {
     for (int64_t i = 0; i < c.count(); ++i) c.as<T>()[i] = bias == nullptr ? T(0) : bias[i % columns];
     return;
   }
+  constexpr int64_t far_apart = 128;
+  if (batch_rank == 0 && bias == nullptr && a.strides[0] == 1 && a.strides[1] >= far_apart && depth >= 32 && rows >= 16)
+    return multiply_transposed<T>(a, b, c);
   const Sizes a_strides = broadcast_strides(a, c.sizes), b_strides = broadcast_strides(b, c.sizes);
   const StridedWalk<3> batch(c.sizes, axes_without(batch_rank), {a_strides, b_strides, c.strides});
   const int64_t panels = divide_up(columns, panel_width<T>), units = batch.count() * panels;

@@ -35,17 +35,30 @@ double inverse_deviation(const KernelCall& call, T variance) {
   return 1 / std::sqrt(variance + call.get<Epsilon>().value);
 }
 
+/// What batch norm makes of a register of `x - mean`.
+template <class T>
+struct Affine {
+  Affine(const KernelCall& call, const T* weight, const T* bias, const T* variance, Scratch& scratch)
+      : scale(scratch.take<T>(call.in[0].sizes[1])), bias(bias) {
+    for (int64_t c = 0; c < call.in[0].sizes[1]; ++c)
+      scale[c] = static_cast<T>(weight[c] * inverse_deviation(call, variance[c]));
+  }
+
+  Vec<T> operator()(Vec<T> centred, int64_t c, auto count) const {
+    return multiply_add(centred, load(scale + c, count), load(bias + c, count));
+  }
+
+  T* scale;
+  const T* bias;
+};
+
 // Inputs 1 and 2 are the weight and the bias.
 template <class T>
 void normalize(const KernelCall& call, const T* x, const T* mean, const T* variance, Scratch& scratch) {
-  const Pixels pixels(call.in[0]);
   const T* weight = row_major<T>(call.in[1], scratch);
-  const T* bias = row_major<T>(call.in[2], scratch);
-  T* scale = scratch.take<T>(pixels.channels);
-  for (int64_t c = 0; c < pixels.channels; ++c)
-    scale[c] = static_cast<T>(weight[c] * inverse_deviation(call, variance[c]));
-  pixels.map<T>(call, [=](int64_t at, int64_t c, auto count) {
-    return multiply_add(load(x + at, count) - load(mean + c, count), load(scale + c, count), load(bias + c, count));
+  const Affine<T> affine(call, weight, row_major<T>(call.in[2], scratch), variance, scratch);
+  Pixels(call.in[0]).map<T>(call, [=](int64_t at, int64_t c, auto count) {
+    return affine(load(x + at, count) - load(mean + c, count), c, count);
   });
 }
 
@@ -66,49 +79,67 @@ void batch_norm_training(const KernelCall& call) {
   const T* x = channels_last<T>(call.in[0], scratch);
   T* mean = call.out[1].as<T>();
   T* variance = call.out[2].as<T>();
-  // Two passes: the mean of squares minus the squared mean would cancel when the mean is large.
-  const double* sums = column_sums(x, pixels.rows, pixels.channels, scratch);
-  for (int64_t c = 0; c < pixels.channels; ++c) mean[c] = static_cast<T>(sums[c] / rows);
-  const double* squares =
-      column_sums<T, 1>(pixels.rows, pixels.channels, scratch, [=](int64_t at, int64_t c, auto count) {
-        const Vec<T> centred = load(x + at, count) - load(mean + c, count);
-        return std::array<Vec<T>, 1>{centred * centred};
-      });
-  for (int64_t c = 0; c < pixels.channels; ++c) variance[c] = static_cast<T>(squares[c] / rows);
+  // The mean of squares minus the squared mean cancels when the mean is large, so a few rows first give a rough mean.
+  const int64_t channels = pixels.channels, probes = std::min<int64_t>(pixels.rows, 61);
+  const double* probed = column_sums<T, 1>(probes, channels, scratch, [=](int64_t at, int64_t c, auto count) {
+    return std::array<Vec<T>, 1>{load(x + at / channels * pixels.rows / probes * channels + c, count)};
+  });
+  for (int64_t c = 0; c < channels; ++c) mean[c] = static_cast<T>(probed[c] / static_cast<double>(probes));
+  const double* sums = column_sums<T, 2>(pixels.rows, channels, scratch, [=](int64_t at, int64_t c, auto count) {
+    const Vec<T> centred = load(x + at, count) - load(mean + c, count);
+    return std::array<Vec<T>, 2>{centred, centred * centred};
+  });
+  for (int64_t c = 0; c < channels; ++c) {
+    const double correction = sums[c] / rows;
+    mean[c] = static_cast<T>(mean[c] + correction);
+    variance[c] = static_cast<T>(maximum(sums[channels + c] / rows - correction * correction, 0.0));
+  }
   normalize(call, x, mean, variance, scratch);
 }
 
-template <class T>
+template <class T, bool ThroughRelu>
 void batch_norm_grad(const KernelCall& call) {
+  using V = Vec<T>;
   Scratch scratch;
   const Pixels pixels(call.in[0]);
   const int64_t channels = pixels.channels;
-  const T* grad = channels_last<T>(call.in[0], scratch);
+  const T* incoming = channels_last<T>(call.in[0], scratch);
   const T* x = channels_last<T>(call.in[1], scratch);
   const T* weight = row_major<T>(call.in[2], scratch);
   const T* mean = row_major<T>(call.in[3], scratch);
   const T* variance = row_major<T>(call.in[4], scratch);
+  const Affine<T> affine(call, weight, ThroughRelu ? row_major<T>(call.in[5], scratch) : nullptr, variance, scratch);
+  const auto grad = [=](V centred, int64_t at, int64_t c, auto count) {
+    if constexpr (ThroughRelu) {
+      return select(affine(centred, c, count) <= V(0), V(0), load(incoming + at, count));
+    } else {
+      return load(incoming + at, count);
+    }
+  };
   const double* sums = column_sums<T, 2>(pixels.rows, channels, scratch, [=](int64_t at, int64_t c, auto count) {
-    const Vec<T> g = load(grad + at, count);
-    return std::array<Vec<T>, 2>{g, g * (load(x + at, count) - load(mean + c, count))};
+    const V centred = load(x + at, count) - load(mean + c, count), g = grad(centred, at, c, count);
+    return std::array<V, 2>{g, g * centred};
   });
 
-  T* scale = scratch.take<T>(3 * channels);
-  T* mean_grad = scale + channels;
+  T* mean_grad = scratch.take<T>(2 * channels);
   T* slope = mean_grad + channels;
   for (int64_t c = 0; c < channels; ++c) {
     const double inverse = inverse_deviation(call, variance[c]), weight_grad = sums[channels + c] * inverse;
     call.out[1].as<T>()[c] = static_cast<T>(weight_grad);
     call.out[2].as<T>()[c] = static_cast<T>(sums[c]);
-    scale[c] = static_cast<T>(weight[c] * inverse);
     mean_grad[c] = static_cast<T>(sums[c] / static_cast<double>(pixels.rows));
     slope[c] = static_cast<T>(weight_grad * inverse / static_cast<double>(pixels.rows));
   }
   pixels.map<T>(call, [=](int64_t at, int64_t c, auto count) {
-    const Vec<T> centred = load(x + at, count) - load(mean + c, count);
-    return (load(grad + at, count) - load(mean_grad + c, count) - centred * load(slope + c, count)) *
-           load(scale + c, count);
+    const V centred = load(x + at, count) - load(mean + c, count);
+    return (grad(centred, at, c, count) - load(mean_grad + c, count) - centred * load(slope + c, count)) *
+           load(affine.scale + c, count);
   });
+}
+
+template <class T>
+void batch_norm_grad(const KernelCall& call) {
+  call.in.size() > 5 ? batch_norm_grad<T, true>(call) : batch_norm_grad<T, false>(call);
 }
 
 /// One row's mean, and one over its deviation.

@@ -27,21 +27,26 @@ void for_each_window(const Geometry& g, int64_t begin, int64_t end, const Body& 
   for_each_cell(g.kernel,
                 [&](const Triple& tap) { whole[position(tap, g.kernel)] = position(cell({}, tap), g.in) * channels; });
   const Triple last_tap{g.kernel[0] - 1, g.kernel[1] - 1, g.kernel[2] - 1};
+  const Body local = body;  // A copy that stores cannot alias, so its pointers stay in registers.
+  const int64_t length = g.out[2], step = g.stride[2], reach = last_tap[2] * g.dilation[2], row_cells = g.in[2];
+  const std::span<const int64_t> all_taps(whole, volume(g.kernel));
   int64_t result = begin * volume(g.out) * channels;
   for (int64_t n = begin; n < end; ++n) {
-    for_each_cell(g.out, [&](const Triple& o) {
-      const Triple corner{o[0] * g.stride[0] - g.pad_begin[0], o[1] * g.stride[1] - g.pad_begin[1],
-                          o[2] * g.stride[2] - g.pad_begin[2]};
-      std::span<const int64_t> taps(whole, volume(g.kernel));
-      if (!inside(corner) || !inside(cell(corner, last_tap))) {
-        int64_t* next = clipped;
-        for_each_cell(g.kernel, [&](const Triple& tap) {
-          if (inside(cell(corner, tap))) *next++ = whole[position(tap, g.kernel)];
-        });
-        taps = {clipped, next};
+    for_each_cell({g.out[0], g.out[1], 1}, [&](const Triple& o) {
+      const Triple line{o[0] * g.stride[0] - g.pad_begin[0], o[1] * g.stride[1] - g.pad_begin[1], 0};
+      const bool line_inside = inside(line) && inside(cell(line, {last_tap[0], last_tap[1], 0}));
+      const int64_t start = n * volume(g.in) + position(line, g.in);
+      for (int64_t i = 0, x = -g.pad_begin[2]; i < length; ++i, x += step, result += channels) {
+        std::span<const int64_t> taps = all_taps;
+        if (!line_inside || x < 0 || x + reach >= row_cells) [[unlikely]] {
+          int64_t* next = clipped;
+          for_each_cell(g.kernel, [&](const Triple& tap) {
+            if (inside(cell({line[0], line[1], x}, tap))) *next++ = whole[position(tap, g.kernel)];
+          });
+          taps = {clipped, next};
+        }
+        local((start + x) * channels, result, taps);
       }
-      body((n * volume(g.in) + position(corner, g.in)) * channels, result, taps);
-      result += channels;
     });
   }
 }
@@ -51,21 +56,39 @@ void in_parallel(const Geometry& g, const Body& body) {
   parallel_for(g.batch, volume(g.out) * volume(g.kernel) * (g.in_channels + 8), body);
 }
 
-// Clearing one image at a time leaves it in cache for the additions that follow.
+template <class Body>
+void gather_from_windows(const Geometry& g, const Body& body) {
+  in_parallel(g, [&](int64_t begin, int64_t end) { for_each_window(g, begin, end, body); });
+}
+
+bool has_one_window_per_cell(const Geometry& g) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (g.kernel[axis] != g.stride[axis] || g.dilation[axis] != 1 ||
+        g.out[axis] * g.stride[axis] < g.pad_begin[axis] + g.in[axis])
+      return false;
+  }
+  return true;
+}
+
+/// Like `gather_from_windows`, and `body` also gets `add(offset, value, count)`, which sums into `images`.
 template <class T, class Body>
 void spread_over_windows(const Geometry& g, T* images, const Body& body) {
+  const auto with = [&](const auto& add) {
+    return [=](int64_t corner, int64_t result, auto taps) { body(corner, result, taps, add); };
+  };
+  if (has_one_window_per_cell(g))
+    return gather_from_windows(g,
+                               with([=](int64_t at, Vec<T> value, auto count) { store(images + at, value, count); }));
+  // Clearing one image at a time leaves it in cache for the additions that follow.
   const int64_t image_size = volume(g.in) * g.in_channels;
   in_parallel(g, [&](int64_t begin, int64_t end) {
     for (int64_t n = begin; n < end; ++n) {
       std::fill_n(images + n * image_size, image_size, T(0));
-      for_each_window(g, n, n + 1, body);
+      for_each_window(g, n, n + 1, with([=](int64_t at, Vec<T> value, auto count) {
+                        store(images + at, load(images + at, count) + value, count);
+                      }));
     }
   });
-}
-
-template <class Body>
-void gather_from_windows(const Geometry& g, const Body& body) {
-  in_parallel(g, [&](int64_t begin, int64_t end) { for_each_window(g, begin, end, body); });
 }
 
 template <class T>
@@ -110,7 +133,7 @@ void max_pool_grad(const KernelCall& call) {
   const T* x = channels_last<T>(call.in[1], scratch);
   const T* y = channels_last<T>(call.in[2], scratch);
   T* dx = call.out[0].as<T>();
-  spread_over_windows(g, dx, [=, channels = g.in_channels](int64_t corner, int64_t result, auto taps) {
+  spread_over_windows(g, dx, [=, channels = g.in_channels](int64_t corner, int64_t result, auto taps, auto add) {
     for_each_vector<T>(channels, [&](int64_t c, auto count) {
       const V top = load(y + result + c, count);
       V unspent = load(grad + result + c, count);
@@ -118,7 +141,7 @@ void max_pool_grad(const KernelCall& call) {
         const int64_t at = corner + tap + c;
         const V value = load(x + at, count);
         const auto hit = value == top || is_nan(value);
-        store(dx + at, load(dx + at, count) + select(hit, unspent, V(0)), count);
+        add(at, select(hit, unspent, V(0)), count);
         unspent = select(hit, V(0), unspent);
       }
     });
@@ -153,10 +176,10 @@ void avg_pool_grad(const KernelCall& call) {
   const bool count_padding = call.get<Window>().count_padding;
   const T* grad = channels_last<T>(call.in[0], scratch);
   T* dx = call.out[0].as<T>();
-  spread_over_windows(g, dx, [&](int64_t corner, int64_t result, auto taps) {
+  spread_over_windows(g, dx, [&](int64_t corner, int64_t result, auto taps, auto add) {
     for_each_vector<T>(g.in_channels, [&](int64_t c, auto count) {
       const Vec<T> share = load(grad + result + c, count) / divisor<T>(count_padding, g, taps);
-      for (int64_t tap : taps) store(dx + (corner + tap + c), load(dx + (corner + tap + c), count) + share, count);
+      for (int64_t tap : taps) add(corner + tap + c, share, count);
     });
   });
 }

@@ -12,54 +12,59 @@ constexpr int rows_for(int vectors) {
   return GC_IS_BASELINE ? 4 : 6;
 }
 
+/// Computes whole tiles of `Rows` rows from `row` on, and returns the first row that is left.
 template <class T, int Rows, int Vectors>
-[[gnu::noinline, gnu::flatten]] void compute_tile(const Product<T>& product, int64_t row, int64_t column,
-                                                  int last_lanes) {
+[[gnu::noinline, gnu::flatten]] int64_t compute_tiles(const Product<T>& product, int64_t row, int64_t column,
+                                                      int last_lanes) {
   using V = Vec<T>;
-  V sums[Rows][Vectors];
-  const T* a[Rows];
-#pragma GCC unroll 8
-  for (int r = 0; r < Rows; ++r) {
-    a[r] = product.a + product.a_rows[row + r];
-#pragma GCC unroll 4
-    for (int v = 0; v < Vectors; ++v) sums[r][v] = V(0);
-  }
-
-  const T* b = product.b.data + column / panel_width<T> * product.b.panel_step;
   const int64_t a_step = product.a_step, b_step = product.b.row_step, run = product.run;
-  for (int64_t at : product.segments) {
-    for (int64_t left = run; left > 0; --left, at += a_step, b += b_step) {
-      V right[Vectors];
-#pragma GCC unroll 4
-      for (int v = 0; v < Vectors; ++v) right[v] = load(b + v * width<T>, Whole{});
+  for (; row + Rows <= std::ssize(product.a_rows); row += Rows) {
+    V sums[Rows][Vectors];
+    const T* a[Rows];
 #pragma GCC unroll 8
-      for (int r = 0; r < Rows; ++r) {
-        const V factor(a[r][at]);
+    for (int r = 0; r < Rows; ++r) {
+      a[r] = product.a + product.a_rows[row + r];
 #pragma GCC unroll 4
-        for (int v = 0; v < Vectors; ++v) sums[r][v] = multiply_add(factor, right[v], sums[r][v]);
-      }
+      for (int v = 0; v < Vectors; ++v) sums[r][v] = V(0);
     }
-  }
 
-  const T* bias = product.bias;
-  const bool accumulate = product.accumulate;
-  const auto finish = [&](T* c, int64_t j, V sum, auto count) {
-    if (bias != nullptr) sum = sum + load(bias + j, count);
-    if (accumulate) sum = sum + load(c + j, count);
-    store(c + j, sum, count);
-  };
-#pragma GCC unroll 8
-  for (int r = 0; r < Rows; ++r) {
-    T* c = product.c + product.c_rows[row + r];
+    const T* b = product.b.data + column / panel_width<T> * product.b.panel_step;
+    for (int64_t at : product.segments) {
+      for (int64_t left = run; left > 0; --left, at += a_step, b += b_step) {
+        V right[Vectors];
 #pragma GCC unroll 4
-    for (int v = 0; v < Vectors; ++v) {
-      if (v + 1 < Vectors || last_lanes == width<T>) {
-        finish(c, column + v * width<T>, sums[r][v], Whole{});
-      } else {
-        finish(c, column + v * width<T>, sums[r][v], last_lanes);
+        for (int v = 0; v < Vectors; ++v) right[v] = load(b + v * width<T>, Whole{});
+#pragma GCC unroll 8
+        for (int r = 0; r < Rows; ++r) {
+          const V factor(a[r][at]);
+#pragma GCC unroll 4
+          for (int v = 0; v < Vectors; ++v) sums[r][v] = multiply_add(factor, right[v], sums[r][v]);
+        }
       }
     }
+
+    // Short products spend much of their time here, so each choice is made once for the whole tile.
+    T* const c = product.c + column;
+    const int64_t* const c_rows = product.c_rows + row;
+    const auto finish = [&](auto last_count) {
+      const auto for_each_sum = [&](const auto& use) {
+#pragma GCC unroll 8
+        for (int r = 0; r < Rows; ++r) {
+          T* const target = c + c_rows[r];
+#pragma GCC unroll 4
+          for (int v = 0; v < Vectors - 1; ++v) use(sums[r][v], target, v * width<T>, Whole{});
+          use(sums[r][Vectors - 1], target, (Vectors - 1) * width<T>, last_count);
+        }
+      };
+      if (const T* bias = product.bias)
+        for_each_sum([&](V& sum, T*, int j, auto count) { sum = sum + load(bias + column + j, count); });
+      if (product.accumulate)
+        for_each_sum([](V& sum, T* target, int j, auto count) { sum = sum + load(target + j, count); });
+      for_each_sum([](V sum, T* target, int j, auto count) { store(target + j, sum, count); });
+    };
+    last_lanes == width<T> ? finish(Whole{}) : finish(last_lanes);
   }
+  return row;
 }
 
 template <class T, int Vectors = panel_vectors>
@@ -68,13 +73,11 @@ void compute_panel(const Product<T>& product, int64_t column, int64_t columns) {
   if constexpr (Vectors > 1) {
     if (last_lanes <= 0) return compute_panel<T, Vectors - 1>(product, column, columns);
   }
-  constexpr int most = rows_for(Vectors);
   const auto rows = static_cast<int64_t>(product.a_rows.size());
-  int64_t row = 0;
-  for (; row + most <= rows; row += most) compute_tile<T, most, Vectors>(product, row, column, last_lanes);
-  for (; row + 4 <= rows; row += 4) compute_tile<T, 4, Vectors>(product, row, column, last_lanes);
-  for (; row + 2 <= rows; row += 2) compute_tile<T, 2, Vectors>(product, row, column, last_lanes);
-  if (row < rows) compute_tile<T, 1, Vectors>(product, row, column, last_lanes);
+  int64_t row = compute_tiles<T, rows_for(Vectors), Vectors>(product, 0, column, last_lanes);
+  if (row + 4 <= rows) row = compute_tiles<T, 4, Vectors>(product, row, column, last_lanes);
+  if (row + 2 <= rows) row = compute_tiles<T, 2, Vectors>(product, row, column, last_lanes);
+  if (row < rows) compute_tiles<T, 1, Vectors>(product, row, column, last_lanes);
 }
 
 }  // namespace

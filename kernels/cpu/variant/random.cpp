@@ -1,3 +1,7 @@
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 #include <algorithm>
 
 #include "random_numbers.h"
@@ -9,6 +13,24 @@ namespace {
 
 constexpr int blocks_at_once = 64;
 
+void fill_with_words(uint64_t seed, uint64_t stream, uint64_t first_block, uint32_t* words) {
+#ifdef __AVX2__
+  // Compilers do not find the instruction that multiplies low halves.
+  using Wide [[gnu::vector_size(32)]] = uint64_t;
+  const auto multiply = [](Wide a, uint32_t b) { return Wide(_mm256_mul_epu32(__m256i(a), _mm256_set1_epi64x(b))); };
+  for (int i = 0; i < blocks_at_once; i += 4) {
+    Wide wide[4];
+    philox(seed, stream, Wide{0, 2, 1, 3} + (first_block + i), wide, multiply);
+    const __m256i first = _mm256_blend_epi32(__m256i(wide[0]), __m256i(wide[1] << 32), 0xAA);
+    const __m256i second = _mm256_blend_epi32(__m256i(wide[2]), __m256i(wide[3] << 32), 0xAA);
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(words + 4 * i), _mm256_unpacklo_epi64(first, second));
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(words + 4 * i + 8), _mm256_unpackhi_epi64(first, second));
+  }
+#else
+  for (int i = 0; i < blocks_at_once; ++i) philox(seed, stream, first_block + i, words + 4 * i);
+#endif
+}
+
 // Element i depends on the state and i alone, so threads and instruction sets do not change the draws.
 template <class T, int WordsEach, class Draw>
 void fill_with_draws(const KernelCall& call, int64_t cost, const Draw& draw) {
@@ -19,7 +41,7 @@ void fill_with_draws(const KernelCall& call, int64_t cost, const Draw& draw) {
   parallel_for(divide_up(count, batch), batch * cost, [&](int64_t begin, int64_t end) {
     uint32_t words[4 * blocks_at_once];
     for (int64_t index = begin; index < end; ++index) {
-      philox<blocks_at_once>(seed, stream, index * blocks_at_once, words);
+      fill_with_words(seed, stream, index * blocks_at_once, words);
       T* values = call.out[0].as<T>() + index * batch;
       const int64_t length = std::min(batch, count - index * batch);
       for (int64_t i = 0; i < length; ++i) values[i] = draw(words + i * WordsEach);
@@ -31,7 +53,7 @@ void fill_with_draws(const KernelCall& call, int64_t cost, const Draw& draw) {
 
 template <class T>
 void uniform(const KernelCall& call) {
-  fill_with_draws<T, sizeof(T) / 4>(call, 4, [](const uint32_t* words) { return unit_interval<T>(words); });
+  fill_with_draws<T, sizeof(T) / 4>(call, 3, [](const uint32_t* words) { return unit_interval<T>(words); });
 }
 
 template <class T>

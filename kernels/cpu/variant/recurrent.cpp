@@ -8,51 +8,43 @@
 namespace gradcast::detail::cpu {
 namespace {
 
+/// Both passes of one layer. A row is one item at one time.
 template <class T, Cell cell>
 class Sequence {
  public:
-  /// `from_input` is [time, batch, gates * hidden]. `forward` fills `record`, and `backward` reads it.
-  Sequence(const KernelCall& call, const View& from_input, const View& weight, T* record, Scratch& scratch)
-      : steps_(from_input.sizes[0]),
-        batch_(from_input.sizes[1]),
-        hidden_(weight.sizes[1]),
+  Sequence(const KernelCall& call, T* record, Scratch& scratch)
+      : steps_(call.in[0].sizes[0]),
+        batch_(call.in[0].sizes[1]),
+        hidden_(call.in[3].sizes[1]),
         span_(gates * hidden_),
         reverse_(call.get<Recurrence>().reverse),
-        weight_(row_major<T>(weight, scratch)),
-        from_input_(row_major<T>(from_input, scratch)),
-        from_hidden_(record),
-        previous_h_(from_hidden_ + steps_ * batch_ * span_),
-        previous_c_(previous_h_ + steps_ * batch_ * hidden_),
-        gate_rows_(even_offsets(batch_, span_, scratch)),
-        state_rows_(even_offsets(batch_, hidden_, scratch)) {}
+        weight_(row_major<T>(call.in[3], scratch)),
+        gates_(record),
+        previous_h_(gates_ + steps_ * batch_ * span_),
+        extra_(previous_h_ + steps_ * batch_ * hidden_),
+        gate_rows_(even_offsets(items_at_once, span_, scratch)),
+        state_rows_(even_offsets(items_at_once, hidden_, scratch)) {}
 
-  /// Moves the row-major `state` through all steps.
+  /// Moves the row-major `state` through all steps. The record's gates must hold their shares from the input.
   void forward(const T* bias, T* state, T* y) const {
     Scratch scratch;
     const Panels<T> weights = Panels<T>::take(hidden_, span_, scratch);
     weights.pack(weight_, hidden_, 1, hidden_);
     for_each_step(reverse_, [&](int64_t first_row, int64_t begin, int64_t end) {
-      copy_run(previous_h_ + (first_row + begin) * hidden_, state + begin * hidden_, (end - begin) * hidden_);
-      if (has_c)
-        copy_run(previous_c_ + (first_row + begin) * hidden_, state + (batch_ + begin) * hidden_,
-                 (end - begin) * hidden_);
-      Product<T>{previous_h_ + first_row * hidden_,
-                 state_rows_.subspan(begin, end - begin),
+      Scratch local;
+      T* shares = local.take<T>((end - begin) * span_);
+      Product<T>{state + begin * hidden_,
+                 state_rows_.first(end - begin),
                  single_segment,
                  hidden_,
                  1,
                  weights,
-                 from_hidden_ + first_row * span_,
-                 gate_rows_.data() + begin,
+                 shares,
+                 gate_rows_.data(),
                  bias}
           .compute();
       for (int64_t item = begin; item < end; ++item) {
-        for_each_vector<T>(hidden_, [&](int64_t unit, auto count) {
-          const CellState<Vec<T>> next = next_state<cell>(inputs(first_row + item, unit, count));
-          store(state + item * hidden_ + unit, next.h, count);
-          if (has_c) store(state + (batch_ + item) * hidden_ + unit, next.c, count);
-          store(y + (first_row + item) * hidden_ + unit, next.h, count);
-        });
+        advance_row(first_row + item, shares + (item - begin) * span_, state + item * hidden_, y);
       }
     });
   }
@@ -67,30 +59,16 @@ class Sequence {
     const Panels<T> weights = Panels<T>::take(span_, hidden_, scratch);
     weights.pack(weight_, span_, hidden_, 1);
     for_each_step(!reverse_, [&](int64_t first_row, int64_t begin, int64_t end) {
-      for (int64_t item = begin; item < end; ++item) {
-        const int64_t row = first_row + item;
-        for_each_vector<T>(hidden_, [&](int64_t unit, auto count) {
-          T* dh = d_state + item * hidden_ + unit;
-          const CellState<Vec<T>> grad{load(dh, count) + load(dy + row * hidden_ + unit, count),
-                                       has_c ? load(dh + batch_ * hidden_, count) : Vec<T>(0)};
-          const CellInputs<Vec<T>> d = cell_gradient<cell>(inputs(row, unit, count), grad);
-          for (int gate = 0; gate < gates; ++gate) {
-            store(d_from_input + row * span_ + gate * hidden_ + unit, d.from_input[gate], count);
-            if (cell == Cell::GRU)
-              store(d_from_hidden + row * span_ + gate * hidden_ + unit, d.from_hidden[gate], count);
-          }
-          store(dh, d.h, count);
-          if (has_c) store(dh + batch_ * hidden_, d.c, count);
-        });
-      }
-      Product<T>{d_from_hidden + first_row * span_,
-                 gate_rows_.subspan(begin, end - begin),
+      for (int64_t item = begin; item < end; ++item)
+        differentiate_row(first_row + item, dy, d_state + item * hidden_, d_from_input, d_from_hidden);
+      Product<T>{d_from_hidden + (first_row + begin) * span_,
+                 gate_rows_.first(end - begin),
                  single_segment,
                  span_,
                  1,
                  weights,
-                 d_state,
-                 state_rows_.data() + begin,
+                 d_state + begin * hidden_,
+                 state_rows_.data(),
                  nullptr,
                  true}
           .compute();
@@ -101,31 +79,72 @@ class Sequence {
   }
 
  private:
+  using V = Vec<T>;
   static constexpr int gates = Recurrence{cell}.gates();
-  static constexpr bool has_c = cell == Cell::LSTM;
+  static constexpr bool has_c = cell == Cell::LSTM, has_extra = gates > 1;
+  // Few enough that their gates stay in cache between the product and the cell.
+  static constexpr int64_t items_at_once = 24;
 
   template <class Step>
   void for_each_step(bool backwards, const Step& step) const {
     parallel_for(batch_, steps_ * span_ * (4 + hidden_ / products_per_cost), [&](int64_t begin, int64_t end) {
-      for (int64_t i = 0; i < steps_; ++i) step((backwards ? steps_ - 1 - i : i) * batch_, begin, end);
+      for (int64_t i = 0; i < steps_; ++i) {
+        for (int64_t first = begin; first < end; first += items_at_once)
+          step((backwards ? steps_ - 1 - i : i) * batch_, first, std::min(first + items_at_once, end));
+      }
     });
   }
 
-  CellInputs<Vec<T>> inputs(int64_t row, int64_t unit, auto count) const {
-    CellInputs<Vec<T>> in{};
-    for (int gate = 0; gate < gates; ++gate) {
-      in.from_input[gate] = load(from_input_ + row * span_ + gate * hidden_ + unit, count);
-      in.from_hidden[gate] = load(from_hidden_ + row * span_ + gate * hidden_ + unit, count);
-    }
-    in.h = load(previous_h_ + row * hidden_ + unit, count);
-    if (has_c) in.c = load(previous_c_ + row * hidden_ + unit, count);
-    return in;
+  void advance_row(int64_t row, const T* shares, T* h, T* y) const {
+    const int64_t hidden = hidden_, at = row * hidden;
+    T *row_gates = gates_ + at * gates, *previous_h = previous_h_ + at, *extra = extra_ + at;
+    T* c = has_c ? h + batch_ * hidden : nullptr;
+    for_each_vector<T>(
+        hidden, [=](int64_t unit, auto count) __attribute__((flatten)) {
+          CellRecord<V> record;
+          V from_hidden[gates];
+#pragma GCC unroll 4
+          for (int gate = 0; gate < gates; ++gate) {
+            record.gates[gate] = load(row_gates + gate * hidden + unit, count);
+            from_hidden[gate] = load(shares + gate * hidden + unit, count);
+          }
+          const CellState<V> next =
+              advance<cell>(record, from_hidden, {load(h + unit, count), has_c ? load(c + unit, count) : V(0)});
+#pragma GCC unroll 4
+          for (int gate = 0; gate < gates; ++gate) store(row_gates + gate * hidden + unit, record.gates[gate], count);
+          store(previous_h + unit, record.h, count);
+          if (has_extra) store(extra + unit, record.extra, count);
+          if (has_c) store(c + unit, next.c, count);
+          store(h + unit, next.h, count);
+          store(y + at + unit, next.h, count);
+        });
+  }
+
+  void differentiate_row(int64_t row, const T* dy, T* dh, T* d_from_input, T* d_from_hidden) const {
+    const int64_t hidden = hidden_, at = row * hidden;
+    const T *row_gates = gates_ + at * gates, *previous_h = previous_h_ + at, *extra = extra_ + at;
+    T* dc = has_c ? dh + batch_ * hidden : nullptr;
+    for_each_vector<T>(
+        hidden, [=](int64_t unit, auto count) __attribute__((flatten)) {
+          CellRecord<V> record{{}, load(previous_h + unit, count), has_extra ? load(extra + unit, count) : V(0)};
+#pragma GCC unroll 4
+          for (int gate = 0; gate < gates; ++gate) record.gates[gate] = load(row_gates + gate * hidden + unit, count);
+          const CellGradient<V> d = cell_gradient<cell>(
+              record, {load(dh + unit, count) + load(dy + at + unit, count), has_c ? load(dc + unit, count) : V(0)});
+#pragma GCC unroll 4
+          for (int gate = 0; gate < gates; ++gate) {
+            store(d_from_input + at * gates + gate * hidden + unit, d.from_input[gate], count);
+            if (cell == Cell::GRU) store(d_from_hidden + at * gates + gate * hidden + unit, d.from_hidden[gate], count);
+          }
+          store(dh + unit, d.state.h, count);
+          if (has_c) store(dc + unit, d.state.c, count);
+        });
   }
 
   int64_t steps_, batch_, hidden_, span_;
   bool reverse_;
-  const T *weight_, *from_input_;
-  T *from_hidden_, *previous_h_, *previous_c_;
+  const T* weight_;
+  T *gates_, *previous_h_, *extra_;
   std::span<const int64_t> gate_rows_, state_rows_;
 };
 
@@ -134,21 +153,20 @@ void recurrent(const KernelCall& call) {
   Scratch scratch;
   const View& x = call.in[0];
   const Sizes sizes{x.sizes[0], x.sizes[1], call.in[2].sizes[0]};
-  const View from_input{scratch.take<T>(sizes[0] * sizes[1] * sizes[2]), x.dtype, sizes, row_major_strides(sizes)};
-  linear(x, call.in[2], row_major<T>(call.in[4], scratch), from_input);
+  linear(x, call.in[2], row_major<T>(call.in[4], scratch),
+         {call.out[2].data, x.dtype, sizes, row_major_strides(sizes)});
   copy(call.out[1], call.in[1]);
   const T* bias = row_major<T>(call.in[5], scratch);
-  Sequence<T, cell>(call, from_input, call.in[3], call.out[2].as<T>(), scratch)
-      .forward(bias, call.out[1].as<T>(), call.out[0].as<T>());
+  Sequence<T, cell>(call, call.out[2].as<T>(), scratch).forward(bias, call.out[1].as<T>(), call.out[0].as<T>());
 }
 
 template <class T, Cell cell>
 void recurrent_grad(const KernelCall& call) {
   Scratch scratch;
-  const T* dy = row_major<T>(call.in[4], scratch);
-  T* record = const_cast<T*>(row_major<T>(call.in[6], scratch));
-  copy(call.out[1], call.in[5]);
-  Sequence<T, cell>(call, call.in[0], call.in[2], record, scratch).backward(dy, call.out);
+  const T* dy = row_major<T>(call.in[6], scratch);
+  T* record = const_cast<T*>(row_major<T>(call.in[8], scratch));
+  copy(call.out[1], call.in[7]);
+  Sequence<T, cell>(call, record, scratch).backward(dy, call.out);
 }
 
 template <class T, bool Grad>

@@ -2,6 +2,7 @@
 
 #include <Eigen/Core>
 #include <algorithm>
+#include <bit>
 
 #include "variant.h"
 
@@ -110,10 +111,21 @@ inline FloatVec multiply_add(FloatVec a, FloatVec b, FloatVec c) {
   return wrap(eigen::pmadd(a.lanes, b.lanes, c.lanes));
 }
 
+/// Within 2e-7. Results that would be denormal are zero: denormals are slow, and leave masked scores above zero.
 inline FloatVec exp(FloatVec x) {
-  // Eigen's result stops falling at a denormal, which is slow and leaves masked scores above zero.
-  const Mask vanishes = x < FloatVec(-87.3);
-  return select(vanishes, FloatVec(0), wrap(eigen::pexp(select(vanishes, FloatVec(0), x).lanes)));
+  using Bits [[gnu::vector_size(sizeof(Packet))]] = uint32_t;
+  // Adding this leaves the nearest integer in the lowest bits.
+  const FloatVec rounder(0x1.8p23), shifted = multiply_add(x, FloatVec(1.4426950408889634), rounder);
+  const FloatVec twos = shifted - rounder;
+  const FloatVec rest =
+      multiply_add(twos, FloatVec(2.1219444005469058e-4), multiply_add(twos, FloatVec(-0.693359375), x));
+  FloatVec series(0.0013751314);
+#pragma GCC unroll 6
+  for (const double coefficient : {0.00836894219, 0.0416695372, 0.166665182, 0.499999886, 1.0, 1.0})
+    series = multiply_add(series, rest, FloatVec(coefficient));
+  const Bits scaled = std::bit_cast<Bits>(series.lanes) + (std::bit_cast<Bits>(shifted.lanes) << 23);
+  const FloatVec finite = select(x < FloatVec(-87.3), FloatVec(0), wrap(std::bit_cast<Packet>(scaled)));
+  return select(x <= FloatVec(88.72283), finite, x + FloatVec(INFINITY));
 }
 inline FloatVec sqrt(FloatVec x) { return wrap(eigen::psqrt(x.lanes)); }
 inline FloatVec log(FloatVec x) {

@@ -1,0 +1,72 @@
+// Kernels that only larger float32 tensors reach, against the plain float64 ones.
+#include <cmath>
+
+#include "testing.h"
+
+using namespace testing;
+
+namespace {
+
+int64_t between(int64_t low, int64_t high) { return randint(low, high + 1, {}).item<int64_t>(); }
+
+/// The largest error of `function` and of its gradients in float32, as a share of each one's largest value.
+template <class Function>
+double float32_error(const Tensors& inputs, const Function& function) {
+  const auto results = [&](DType dtype) {
+    Tensors converted;
+    for (const Tensor& input : inputs) converted.push_back(input.to(dtype).detach().requires_grad_());
+    const Tensor y = function(converted), weights = randn(y.shape(), {.generator = Generator(1)}).to(dtype);
+    Tensors all = grad({y}, converted, {.grad_outputs = {weights}});
+    all.push_back(y);
+    return all;
+  };
+  const Tensors found = results(float32), expected = results(float64);
+  Tensor worst = scalar(0, float64);
+  for (size_t i = 0; i < found.size(); ++i)
+    worst = maximum(worst, max(abs(found[i] - expected[i])) / max(abs(expected[i])));
+  return worst.item<double>();
+}
+
+}  // namespace
+
+TEST_CASE("3x3 convolutions of many channels are accurate at any size and padding") {
+  manual_seed(5);
+  for (int round = 0; round < 8; ++round) {
+    const Threads threads(1 + round % 3);
+    const int64_t in = round == 0 ? 128 : between(24, 40), out = between(24, 40);
+    const Shape shape{between(2, 3), in, between(11, 13), between(14, 18)};
+    const PerAxis padding{between(0, 2), between(0, 2)};
+    CAPTURE(shape);
+    CHECK(float32_error({randn(shape), randn({out, in, 3, 3}), randn({out})},
+                        [&](const Tensors& t) { return conv2d(t[0], t[1], t[2], {.padding = padding}); }) < 5e-6);
+  }
+}
+
+TEST_CASE("products with a transposed left factor are accurate") {
+  manual_seed(6);
+  for (int round = 0; round < 8; ++round) {
+    const Threads threads(1 + round % 3);
+    const int64_t rows = between(128, 420), depth = between(32, 300), columns = between(1, 40);
+    CAPTURE(Shape{rows, depth, columns});
+    CHECK(float32_error({randn({depth, rows}), randn({depth, columns})},
+                        [](const Tensors& t) { return matmul(t[0].t(), t[1]); }) < 2e-6);
+  }
+  CHECK(float32_error({randn({40, 130}), randn({40, 300})},
+                      [](const Tensors& t) { return matmul(t[0].narrow(1, 3, 17).t(), t[1]); }) < 2e-6);
+}
+
+TEST_CASE("batch norm keeps its accuracy when the mean is large and drifts") {
+  manual_seed(7);
+  const Tensor x = randn({300, 19, 7}) + 1000 + linspace(0, 3, 300).reshape({300, 1, 1});
+  CHECK(float32_error({x}, [](const Tensors& t) { return batch_norm(t[0], {}, {}, {}, {}, {.training = true}); }) <
+        2e-5);
+}
+
+TEST_CASE("exp is accurate over its whole range") {
+  const Tensor x = linspace(-87.2, 88.7, 20001), exact = exp(x.to(float64));
+  CHECK(max(abs(exp(x) - exact) / exact).item<double>() < 2e-7);
+  const std::vector<float> ends =
+      exp(tensor({-INFINITY, -1e30F, -200.F, 88.8F, 1e30F, INFINITY, NAN})).to_vector<float>();
+  CHECK(std::vector(ends.begin(), ends.end() - 1) == std::vector<float>{0, 0, 0, INFINITY, INFINITY, INFINITY});
+  CHECK(std::isnan(ends.back()));
+}
