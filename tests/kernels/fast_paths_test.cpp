@@ -47,7 +47,7 @@ TEST_CASE("products with a transposed left factor are accurate") {
   for (int round = 0; round < 8; ++round) {
     const Threads threads(1 + round % 3);
     const int64_t rows = between(128, 420), depth = between(32, 300), columns = between(1, 40);
-    CAPTURE(Shape{rows, depth, columns});
+    CAPTURE(round);
     CHECK(float32_error({randn({depth, rows}), randn({depth, columns})},
                         [](const Tensors& t) { return matmul(t[0].t(), t[1]); }) < 2e-6);
   }

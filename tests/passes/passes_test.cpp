@@ -264,7 +264,11 @@ TEST_CASE("batch norm's gradient absorbs that of the ReLU after it") {
     };
   };
   const auto has_relu_grad = [&](Tensor (*after_norm)(X, X)) {
-    return kinds_after(absorb_relu_gradients, gradient_through(after_norm)).find("relu_grad") != std::string::npos;
+    const Pass pass = [](Graph& graph) {
+      simplify(graph);
+      absorb_relu_gradients(graph);
+    };
+    return kinds_after(pass, gradient_through(after_norm)).find("relu_grad") != std::string::npos;
   };
   CHECK_FALSE(has_relu_grad([](X y, X) { return relu(y); }));
   CHECK(has_relu_grad([](X y, X x) { return relu(y + x); }));
