@@ -23,6 +23,7 @@ subdir('data')
 subdir('train')
 subdir('onnx_proto')
 subdir('export')
+subdir('import')
 
 layer_objects = []
 foreach layer : layers

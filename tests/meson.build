@@ -3,7 +3,7 @@ test_tools = [
   dependency('nlohmann_json', include_type: 'system', required: get_option('tests'), disabler: true),
 ]
 # Tests reach into every layer. They are compiled without optimisation, since the time goes into the library.
-test_deps = [test_tools, gradcast_dep, export, train, zlib]
+test_deps = [test_tools, gradcast_dep, importer, train, zlib]
 test_options = ['optimization=0']
 test_includes = [include_directories('support'), cpu_includes]
 test_args = ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS']
@@ -17,7 +17,7 @@ support = static_library(
 )
 
 programs = []
-foreach folder : ['kernels', 'autograd', 'op_table', 'compile', 'nn', 'optim', 'data', 'train', 'export', 'passes', 'checker', 'files', 'runtime']
+foreach folder : ['kernels', 'autograd', 'op_table', 'compile', 'nn', 'optim', 'data', 'train', 'export', 'passes', 'checker', 'files', 'runtime', 'import']
   link_args = []
   subdir(folder)
   programs += folder + '_tests'

@@ -18,7 +18,9 @@ constexpr std::string_view opening = "tensor(";
 
 template <class T>
 std::string element_text(T value) {
-  if constexpr (std::is_floating_point_v<T>) {
+  if constexpr (std::is_same_v<T, Half>) {
+    return element_text<float>(value);
+  } else if constexpr (std::is_floating_point_v<T>) {
     const bool plain = value == 0 || (std::abs(value) >= 1e-3 && std::abs(value) < 1e8);
     std::array<char, 32> digits{};
     const auto format = plain ? std::chars_format::fixed : std::chars_format::scientific;

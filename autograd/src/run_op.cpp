@@ -8,6 +8,7 @@
 #include "anomaly.h"
 #include "autograd/slots.h"
 #include "autograd/trace.h"
+#include "kernels/dispatch.h"
 
 namespace gradcast::detail {
 namespace {
@@ -180,6 +181,19 @@ Tensor as_seen_by(const Trace& trace, const Tensor& input) {
 }
 
 }  // namespace
+
+Outputs decompose(const OpCall& call) {
+  const ValueTypes types = infer(call);
+  const DType narrow = kernel_dtype(call, types[0].dtype), wide = working_type(narrow);
+  if (wide == narrow || is_view_op(call.kind) || call.kind == OpKind::CustomGradient)
+    return visit_family(call.kind, [&](auto op) { return decompose(op, call); });
+  Tensors inputs;
+  for (const Tensor& input : call.in) inputs.push_back(input.dtype() == narrow ? input.to(wide) : input);
+  Outputs outputs =
+      run_op({call.kind, call.attributes == Attributes(narrow) ? wide : call.attributes, inputs, call.sizes});
+  for (int i = 0; i < outputs.size(); ++i) outputs[i] = outputs[i].to(types[i].dtype);
+  return outputs;
+}
 
 Outputs run_op(const OpCall& call) {
   const Trace* trace = Trace::active();

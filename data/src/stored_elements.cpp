@@ -20,14 +20,6 @@ size_t width_of(StoredType type) {
   return type == U32 || type == I32 || type == F32 ? 4 : 8;
 }
 
-float from_float16(uint16_t bits) {
-  const uint32_t exponent = bits >> 10 & 0x1F, fraction = bits & 0x3FF;
-  const uint32_t wide_exponent = exponent == 0x1F ? 0xFF : exponent + (127 - 15);
-  const float magnitude = exponent == 0 ? static_cast<float>(fraction) * 0x1p-24F
-                                        : std::bit_cast<float>(wide_exponent << 23 | fraction << 13);
-  return (bits & 0x8000) != 0 ? -magnitude : magnitude;
-}
-
 float from_bfloat16(uint16_t bits) { return std::bit_cast<float>(uint32_t{bits} << 16); }
 
 /// Goes through a small buffer, so that a tensor is never in memory twice.
@@ -57,6 +49,12 @@ StoredType stored_type_of(DType dtype) {
     case DType::Int32: return StoredType::I32;
     case DType::Int64: return StoredType::I64;
     case DType::Float32: return StoredType::F32;
+    case DType::Int8: return StoredType::I8;
+    case DType::Int16: return StoredType::I16;
+    case DType::UInt16: return StoredType::U16;
+    case DType::UInt32: return StoredType::U32;
+    case DType::UInt64: return StoredType::U64;
+    case DType::Float16: return StoredType::F16;
     case DType::Float64: break;
   }
   return StoredType::F64;
@@ -79,18 +77,14 @@ Tensor read_stored(InputFile& file, const StoredTensor& stored) {
   switch (stored.type) {
     case StoredType::Bool: return read_as<uint8_t, bool>(file, stored);
     case StoredType::U8: return read_as<uint8_t>(file, stored);
-    case StoredType::I8: return read_as<int8_t, int32_t>(file, stored);
-    case StoredType::U16: return read_as<uint16_t, int32_t>(file, stored);
-    case StoredType::I16: return read_as<int16_t, int32_t>(file, stored);
-    case StoredType::U32: return read_as<uint32_t, int64_t>(file, stored);
+    case StoredType::I8: return read_as<int8_t>(file, stored);
+    case StoredType::U16: return read_as<uint16_t>(file, stored);
+    case StoredType::I16: return read_as<int16_t>(file, stored);
+    case StoredType::U32: return read_as<uint32_t>(file, stored);
     case StoredType::I32: return read_as<int32_t>(file, stored);
-    case StoredType::U64:
-      return read_as<uint64_t, int64_t>(file, stored, [&](uint64_t value) {
-        if (value > INT64_MAX) file.reject(stored.description, " holds ", value, ", which does not fit in int64");
-        return value;
-      });
+    case StoredType::U64: return read_as<uint64_t>(file, stored);
     case StoredType::I64: return read_as<int64_t>(file, stored);
-    case StoredType::F16: return read_as<uint16_t, float>(file, stored, from_float16);
+    case StoredType::F16: return read_as<Half>(file, stored);
     case StoredType::BF16: return read_as<uint16_t, float>(file, stored, from_bfloat16);
     case StoredType::F32: return read_as<float>(file, stored);
     case StoredType::F64: break;

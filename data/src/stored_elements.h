@@ -21,7 +21,7 @@ StoredType stored_type_of(DType dtype);
 /// How many bytes the elements take. Fails if no tensor can have these sizes.
 uint64_t stored_bytes(const InputFile& file, const StoredTensor& stored);
 
-/// Reads row-major elements into the smallest dtype of their kind that holds them.
+/// Reads row-major elements in their own type; bfloat16 becomes float32.
 Tensor read_stored(InputFile& file, const StoredTensor& stored);
 
 /// The memory of a tensor made by `host_copy`: row-major and little-endian.

@@ -6,6 +6,7 @@
 #include <gradcast/data.h>
 #include <gradcast/distributions.h>
 #include <gradcast/export.h>
+#include <gradcast/import.h>
 #include <gradcast/loss.h>
 #include <gradcast/nn.h>
 #include <gradcast/ops.h>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/dispatch.h"
 #include "kernels/op_kind.h"
 #include "scalar_math.h"
 
@@ -14,7 +15,12 @@ struct Floats {
 
 struct Numbers {
   template <class T>
-  static constexpr bool has = !std::is_same_v<T, bool>;
+  static constexpr bool has = is_working_type<T> && !std::is_same_v<T, bool>;
+};
+
+struct WorkingTypes {
+  template <class T>
+  static constexpr bool has = is_working_type<T>;
 };
 
 struct AllTypes {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gradcast/dtype.h>
+
 #include <cmath>
 #include <limits>
 #include <type_traits>
@@ -35,6 +37,23 @@ T multiply_add(T a, T b, T c) {
 template <Number T>
 bool is_nan(T x) {
   return std::is_floating_point_v<T> && std::isnan(static_cast<double>(x));
+}
+
+template <class To, class From>
+To convert(From value) {
+  if constexpr (std::is_same_v<From, Half>) {
+    return convert<To>(static_cast<float>(value));
+  } else if constexpr (std::is_same_v<To, Half>) {
+    return Half(static_cast<double>(value));
+  } else if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To> && !std::is_same_v<To, bool>) {
+    if (std::is_same_v<To, uint64_t> && value >= 0 && value < From(0x1p64)) return static_cast<To>(value);
+    // C++ leaves NaN and numbers out of range undefined; they become the lowest integer, as on x86.
+    using Wide = std::conditional_t<std::is_same_v<To, int32_t>, int32_t, int64_t>;
+    constexpr Wide lowest = std::numeric_limits<Wide>::min();
+    return static_cast<To>(std::abs(value) < -static_cast<From>(lowest) ? static_cast<Wide>(value) : lowest);
+  } else {
+    return static_cast<To>(value);  // NOLINT(bugprone-signed-char-misuse): int8 holds numbers
+  }
 }
 
 /// The larger one, or NaN if either is.

@@ -62,8 +62,7 @@ inline DType kernel_dtype(OpKind kind, DType first_input, DType result) {
 /// The gradient of a fused op that has no rule of its own: that of its decomposition.
 Tensors gradient_of_decomposition(const GradientCall& call);
 
-inline Outputs decompose(const OpCall& call) {
-  return visit_family(call.kind, [&](auto op) { return decompose(op, call); });
-}
+/// The op in its type's `working_type` where that is another, and otherwise its family's decomposition.
+Outputs decompose(const OpCall& call);
 
 }  // namespace gradcast::detail

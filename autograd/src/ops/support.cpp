@@ -20,7 +20,13 @@ int say(const Operand& operand) {
 
 }  // namespace
 
-DType promoted_type(DType a, DType b) { return std::max(a, b); }
+DType promoted_type(DType a, DType b) {
+  if (category(a) != category(b)) return category(a) > category(b) ? a : b;
+  if (is_unsigned(a) == is_unsigned(b)) return element_size(a) >= element_size(b) ? a : b;
+  const DType with_sign = is_unsigned(a) ? b : a, without = is_unsigned(a) ? a : b;
+  if (without == uint64) fail("no integer type holds both ", a, " and ", b, "; convert with to()");
+  return promoted_type(with_sign, without == uint8 ? int16 : without == uint16 ? int32 : int64);
+}
 
 DType promoted_type(const Operand& a, const Operand& b) {
   const DType first = own_type(a), second = own_type(b);

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "autograd/node.h"
+#include "kernels/dispatch.h"
 #include "labels.h"
 #include "numbers.h"
 #include "text.h"
@@ -94,15 +95,10 @@ struct NumberReader {
   }
 
   Tensor read(const std::vector<Column>& columns, DType dtype) const {
-    switch (dtype) {
-      case DType::Bool: return read_as<bool>(columns);
-      case DType::UInt8: return read_as<uint8_t>(columns);
-      case DType::Int32: return read_as<int32_t>(columns);
-      case DType::Int64: return read_as<int64_t>(columns);
-      case DType::Float32: return read_as<float>(columns);
-      case DType::Float64: break;
-    }
-    return read_as<double>(columns);
+    if (dtype == float16) return read_as<double>(columns).to(dtype);
+    return visit_dtype(dtype, [&]<class T>(Type<T>) {
+      return read_as<std::conditional_t<std::is_same_v<T, Half>, double, T>>(columns);
+    });
   }
 };
 

@@ -8,6 +8,7 @@
 
 #include "autograd/node.h"
 #include "gradcast_onnx.pb.h"
+#include "kernels/dispatch.h"
 #include "utf8.h"
 
 namespace gradcast::detail::onnx {
@@ -121,8 +122,21 @@ int64_t element_type(DType dtype) {
     case DType::Int64: return proto::TensorProto::INT64;
     case DType::Float32: return proto::TensorProto::FLOAT;
     case DType::Float64: return proto::TensorProto::DOUBLE;
+    case DType::Int8: return proto::TensorProto::INT8;
+    case DType::Int16: return proto::TensorProto::INT16;
+    case DType::UInt16: return proto::TensorProto::UINT16;
+    case DType::UInt32: return proto::TensorProto::UINT32;
+    case DType::UInt64: return proto::TensorProto::UINT64;
+    case DType::Float16: return proto::TensorProto::FLOAT16;
   }
   fail("export: unknown dtype");
+}
+
+std::optional<DType> dtype_of_element(int64_t type) {
+  for (int dtype = 0; dtype < dtype_count; ++dtype) {
+    if (element_type(static_cast<DType>(dtype)) == type) return static_cast<DType>(dtype);
+  }
+  return std::nullopt;
 }
 
 int ir_version(int opset) { return opset < 15 ? 7 : opset < 19 ? 8 : opset < 21 ? 9 : opset < 23 ? 10 : 11; }

@@ -25,7 +25,7 @@ void where_tile(const void* const* inputs, void* output, int64_t length) {
 }  // namespace
 
 Kernel find_kernel(LogicOp op, DType dtype) {
-  return kernel_for<AllTypes>(dtype, [&]<class T>(Type<T>) {
+  return kernel_for<WorkingTypes>(dtype, [&]<class T>(Type<T>) {
     switch (op) {
       case LogicOp::Equal: return elementwise_kernel<compare_tile<T, std::equal_to<>>>;
       case LogicOp::Xor:

@@ -186,7 +186,11 @@ void copy_run(T* to, const T* from, int64_t length) {
 
 template <class T>
 void fill_run(T* to, T value, int64_t length) {
-  for_each_vector<T>(length, [&](int64_t i, auto count) { store(to + i, Vec<T>(value), count); });
+  if constexpr (width<T> == 1) {
+    std::fill_n(to, length, value);
+  } else {
+    for_each_vector<T>(length, [&](int64_t i, auto count) { store(to + i, Vec<T>(value), count); });
+  }
 }
 
 }  // namespace gradcast::detail::cpu

@@ -1,22 +1,8 @@
-#include <limits>
-
 #include "copy.h"
 #include "tiles.h"
 
 namespace gradcast::detail::cpu {
 namespace {
-
-template <class To, class From>
-To convert(From value) {
-  if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To> && !std::is_same_v<To, bool>) {
-    // C++ leaves NaN and numbers out of range undefined; they become the lowest integer, as on x86.
-    using Wide = std::conditional_t<sizeof(To) == 4, int32_t, int64_t>;
-    constexpr Wide lowest = std::numeric_limits<Wide>::min();
-    return static_cast<To>(std::abs(value) < -static_cast<From>(lowest) ? static_cast<Wide>(value) : lowest);
-  } else {
-    return static_cast<To>(value);
-  }
-}
 
 template <class To, class From>
 void cast_tile(const void* const* inputs, void* output, int64_t length) {

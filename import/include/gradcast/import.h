@@ -1,0 +1,5 @@
+#pragma once
+
+#include <gradcast/import/model.h>
+#include <gradcast/import/operators.h>
+#include <gradcast/import/read.h>

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <gradcast/export/model.h>
+
+namespace gradcast {
+
+namespace detail::importing {
+struct Program;
+}
+
+/// In a pattern of weights' names, `*` stands for any text.
+struct ModelOptions {
+  std::string signature{};  ///< Which function of a bundle.
+  /// Values that become the outputs. Whatever only comes after them is dropped, and may be unsupported.
+  std::vector<std::string> outputs{};
+  /// Inputs that become constants. An input whose values decide a shape must, before `compile` or an export.
+  StateDict fixed_inputs{};
+  /// Frees the batch of a file that was exported at a fixed size.
+  bool dynamic_batch = false;
+  /// Whether these layers follow `train()` and `eval()`. Otherwise they do as the file says, in either mode.
+  bool train_batch_norm = false;
+  bool train_dropout = false;
+  /// Patterns of weights to train although they look like constants.
+  std::vector<std::string> trainable{};
+};
+
+/// A named tensor of a model.
+struct ValueSpec {
+  std::string name;
+  DType dtype;
+  /// Nothing if even the number of axes is open. An axis without a fixed size has a name.
+  std::optional<std::vector<AxisSpec>> shape{};
+  bool optional = false;  ///< An input that has a default.
+};
+
+/// Sizes of dynamic axes, by name.
+using AxisSizes = std::map<std::string, int64_t>;
+
+/// An ONNX model as a module. Its parameters and buffers have the names that they have in the file.
+class Model : public nn::Module<Model> {
+ public:
+  /// Fails, naming them all, if there are operators that it cannot run.
+  explicit Model(const OnnxModel& file, const ModelOptions& options = {});
+
+  /// Those that must be given come first.
+  const std::vector<ValueSpec>& inputs() const;
+  const std::vector<ValueSpec>& outputs() const;
+
+  /// For a model with one output.
+  template <std::convertible_to<Tensor>... More>
+  Tensor forward(const Tensor& first, const More&... more) const {
+    return only_output({first, more...});
+  }
+  /// In the order of `inputs` and `outputs`.
+  std::vector<Tensor> forward(const std::vector<Tensor>& inputs) const;
+  StateDict run(const StateDict& inputs) const;
+
+  /// Every value that a node computes, in order: the places to cut. Finding their types computes nothing.
+  std::vector<ValueSpec> values(const AxisSizes& sizes = {}) const;
+  /// The part that computes these values, with the same parameters and buffers.
+  Model cut(const std::vector<std::string>& outputs) const;
+
+  using ModuleBase::freeze;
+  using ModuleBase::unfreeze;
+  /// The parameters whose names match `pattern`, where `*` stands for any text. It is an error if none does.
+  void freeze(const std::string& pattern) const;
+  void unfreeze(const std::string& pattern) const;
+
+  /// The model with its own names and dynamic axes, as for a bundle. The axes are traced at `sizes`, by default at the
+  /// first of some usual sizes that the model accepts.
+  Exportable exportable(const AxisSizes& sizes = {}) const;
+
+  void visit_members(nn::MemberVisitor& visitor) override;
+  const detail::importing::Program& program() const { return *program_; }
+
+ private:
+  Tensor only_output(const std::vector<Tensor>& inputs) const;
+  std::vector<Tensor> matching(const std::string& pattern) const;
+
+  std::shared_ptr<const detail::importing::Program> program_;
+  std::vector<Tensor> weights_;  ///< One for each of the program's.
+};
+
+// These keep the model's names, dynamic axes, optional inputs, doc strings and metadata, unless `options` has others.
+
+OnnxModel to_onnx(const Model& model, const ExportOptions& options = {});
+/// Traced at the sizes of `samples`.
+OnnxModel to_onnx(const Model& model, const Samples& samples, const ExportOptions& options);
+
+inline std::filesystem::path export_to_onnx(const Model& model, const std::filesystem::path& path,
+                                            const ExportOptions& options = {}) {
+  return to_onnx(model, options).save(path, options.save);
+}
+
+inline std::filesystem::path export_to_onnx(const Model& model, const Samples& samples,
+                                            const std::filesystem::path& path, const ExportOptions& options = {}) {
+  return to_onnx(model, samples, options).save(path, options.save);
+}
+
+inline std::string export_to_json(const Model& model, const ExportOptions& options = {}) {
+  return to_onnx(model, options).json();
+}
+
+inline std::string export_to_json(const Model& model, const Samples& samples, const ExportOptions& options = {}) {
+  return to_onnx(model, samples, options).json();
+}
+
+/// The same function in the operators of another opset.
+OnnxModel convert_version(const OnnxModel& file, int opset);
+
+}  // namespace gradcast

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <gradcast/import/model.h>
+
+#include <string_view>
+
+namespace gradcast {
+
+/// The oldest and the newest opset that files may have.
+inline constexpr int min_import_opset = 6, max_import_opset = 26;
+
+/// The file's nodes and weights as they are, but in order and with local functions inlined. The path picks the format:
+/// .onnx, .json, or the folder of a bundle, which needs `signature` if it has several.
+OnnxModel read_onnx(const std::filesystem::path& path, const std::string& signature = "");
+/// Protobuf bytes or JSON, without external data.
+OnnxModel read_onnx_bytes(std::string_view bytes);
+
+/// The keys of a bundle's signatures.
+std::vector<std::string> bundle_signatures(const std::filesystem::path& folder);
+
+inline Model load_model(const std::filesystem::path& path, const ModelOptions& options = {}) {
+  return Model(read_onnx(path, options.signature), options);
+}
+
+inline Model load_model_bytes(std::string_view bytes, const ModelOptions& options = {}) {
+  return Model(read_onnx_bytes(bytes), options);
+}
+
+}  // namespace gradcast

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <gradcast/import/model.h>
+
+#include "autograd/rules.h"
+#include "export/onnx_model.h"
+
+namespace gradcast::detail::importing {
+
+struct Operator;
+
+/// What the layers that differ in training do. Nothing means what the file says.
+struct Modes {
+  std::optional<bool> batch_norm{}, dropout{};
+};
+
+/// A model's nodes with their values numbered. Running it calls the ordinary ops, so a trace gives an ordinary `Graph`.
+struct Program {
+  static constexpr int absent = -1;
+
+  struct Step {
+    const onnx::Node* node;
+    const Operator* op;
+    std::vector<int> in{}, out{};
+    std::vector<int> last_reads{};  ///< Values that no later step needs.
+  };
+
+  /// Sees each node and its inputs before it runs, and its outputs after.
+  struct Observer {
+    std::function<void(const onnx::Node&, const Tensors&)> before{}, after{};
+  };
+
+  /// `model` has its nodes in order, and all of them supported.
+  explicit Program(onnx::Model model);
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+
+  /// `inputs` are as in `input_specs`, with undefined or no tensors for defaults; `weights` as in `model.initializers`.
+  Tensors run(const Tensors& inputs, const Tensors& weights, const Modes& modes = {},
+              const Observer& observer = {}) const;
+
+  onnx::Model model;
+  std::vector<ValueSpec> input_specs, output_specs;
+  std::vector<int> inputs, weights, outputs;
+  std::vector<Step> steps;
+  int value_count = 0;
+
+  /// What `Model` made it from.
+  std::shared_ptr<const onnx::Model> file;
+  ModelOptions options;
+};
+
+/// Such as "node 'conv1' (Conv)".
+std::string describe(const onnx::Node& node);
+
+/// Placeholders for the inputs that must be given, with symbols for their dynamic axes, for use in a trace.
+Tensors placeholders_for(const Program& program, const AxisSizes& sizes);
+
+/// `given`, and for the other dynamic axes the first of some usual sizes at which the program can be traced. If there
+/// is none, the error is that of the first attempt.
+AxisSizes workable_sizes(const Program& program, const Tensors& weights, const AxisSizes& given);
+
+}  // namespace gradcast::detail::importing

@@ -1,0 +1,16 @@
+import_includes = include_directories('include', 'internal')
+import_sources = files('src/call.cpp', 'src/known_values.cpp', 'src/model.cpp', 'src/program.cpp', 'src/reexport.cpp')
+subdir('src/files')
+subdir('src/operators')
+subdir('src/rewrites')
+
+layers += static_library(
+  'gradcast_import',
+  import_sources,
+  include_directories: [import_includes, include_directories('src')],
+  dependencies: [export, onnx_proto],
+)
+importer = declare_dependency(include_directories: import_includes, dependencies: export)
+
+public_includes += include_directories('include')
+install_subdir('include/gradcast', install_dir: get_option('includedir'))

@@ -1,0 +1,102 @@
+#include "call.h"
+
+#include <algorithm>
+
+namespace gradcast::detail::importing {
+namespace {
+
+const onnx::Attribute* find(const onnx::Node& node, std::string_view name) {
+  const auto found = std::find_if(node.attributes.begin(), node.attributes.end(),
+                                  [&](const onnx::Attribute& attribute) { return attribute.name == name; });
+  return found == node.attributes.end() ? nullptr : &*found;
+}
+
+template <class Stored, class Result>
+Result get(const onnx::Node& node, std::string_view name, std::optional<Result>& fallback, const char* expected) {
+  const onnx::Attribute* attribute = find(node, name);
+  if (attribute == nullptr && !fallback) fail("the attribute '", name, "' is missing");
+  if (attribute == nullptr) return std::move(*fallback);
+  if (const auto* value = std::get_if<Stored>(&attribute->value)) return *value;
+  fail("the attribute '", name, "' is not ", expected);
+}
+
+template <class List>
+auto only(const List& elements, size_t index) {
+  if (elements.size() != 1) fail("input ", index, " has ", elements.size(), " elements, expected one");
+  return elements[0];
+}
+
+}  // namespace
+
+bool Settings::has(std::string_view name) const { return find(node, name) != nullptr; }
+
+int64_t Settings::integer(std::string_view name, std::optional<int64_t> fallback) const {
+  return get<int64_t>(node, name, fallback, "an integer");
+}
+
+double Settings::real(std::string_view name, std::optional<double> fallback) const {
+  return get<float>(node, name, fallback, "a float");
+}
+
+std::string Settings::text(std::string_view name, std::optional<std::string> fallback) const {
+  return get<std::string>(node, name, fallback, "a string");
+}
+
+Ints Settings::integers(std::string_view name, std::optional<Ints> fallback) const {
+  return get<Ints>(node, name, fallback, "a list of integers");
+}
+
+std::vector<float> Settings::reals(std::string_view name, std::optional<std::vector<float>> fallback) const {
+  return get<std::vector<float>>(node, name, fallback, "a list of floats");
+}
+
+Names Settings::texts(std::string_view name, std::optional<Names> fallback) const {
+  return get<Names>(node, name, fallback, "a list of strings");
+}
+
+Tensor Settings::tensor(std::string_view name) const {
+  std::optional<Tensor> none;
+  return get<Tensor>(node, name, none, "a tensor");
+}
+
+DType Settings::dtype(std::string_view name, std::optional<DType> fallback) const {
+  if (fallback && !has(name)) return *fallback;
+  const std::optional<DType> found = onnx::dtype_of_element(integer(name));
+  if (!found) fail("the element type ", integer(name), " of '", name, "' is not supported");
+  return *found;
+}
+
+const Tensor& Call::operator[](size_t index) const {
+  if (!has_input(index)) fail("input ", index, " is missing");
+  return in[index];
+}
+
+Shape Call::shape(size_t index) const { return shape_of(dims(index)); }
+
+Ints Call::ints(size_t index) const {
+  Ints values;
+  for (const Dim& size : dims(index)) {
+    if (is_symbolic(size)) pin(size, message("its input ", index, ", which must be a constant"));
+    values.push_back(sample(size));
+  }
+  return values;
+}
+
+Dim Call::dim(size_t index) const { return only(dims(index), index); }
+double Call::number(size_t index) const { return only(numbers(index), index); }
+
+int axis_of(int64_t axis, int rank) {
+  if (axis < -rank || axis >= rank) fail("found the axis ", axis, " for a tensor with ", rank, " axes");
+  return static_cast<int>(axis < 0 ? axis + rank : axis);
+}
+
+Tensor tensor_of(const std::vector<Dim>& sizes) {
+  Ints plain;
+  for (const Dim& size : sizes) plain.push_back(sample(size));
+  if (std::none_of(sizes.begin(), sizes.end(), [](const Dim& size) { return is_symbolic(size); })) return tensor(plain);
+  Tensors parts;
+  for (const Dim& size : sizes) parts.push_back(scalar(size, int64));
+  return stack(parts);
+}
+
+}  // namespace gradcast::detail::importing

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "autograd/rules.h"
+
+namespace gradcast::detail::importing {
+
+/// Finds the elements of tensors that decide shapes, axes or pads. Where ops are being recorded, it follows their nodes
+/// back to constants and sizes, so that a file's shape arithmetic becomes symbolic sizes.
+class KnownValues {
+ public:
+  std::vector<Dim> dims(const Tensor& tensor);
+  std::vector<double> numbers(const Tensor& tensor);
+
+ private:
+  /// A tensor's elements or, where some are symbolic, their positions in `table_`.
+  struct Known {
+    Tensor elements;
+    DType dtype;
+    bool symbolic = false;
+  };
+  using Knowns = std::vector<Known>;
+
+  Known evaluate(const Tensor& tensor);
+  Knowns evaluate_node(const Node& node, const Knowns& in);
+  std::optional<Known> symbolically(const Node& node, const Knowns& in);
+  std::optional<Known> moved(const Node& node, const Knowns& in);
+  std::optional<Known> elementwise(const Node& node, const Knowns& in);
+
+  /// Nothing for a tensor with a fraction in it.
+  std::optional<std::vector<Dim>> dims_of(const Known& known) const;
+  Known with_dims(const std::vector<Dim>& dims, const Sizes& sizes, DType dtype);
+  Tensor pinned(const Known& known) const;
+
+  std::vector<Dim> table_;
+  /// The tensor keeps the key alive.
+  std::unordered_map<const Node*, std::pair<Tensor, Knowns>> results_;
+};
+
+}  // namespace gradcast::detail::importing

@@ -1,0 +1,5 @@
+import_sources += files(
+  'elementwise.cpp',
+  'layers.cpp',
+  'registry.cpp',
+)

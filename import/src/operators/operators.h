@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+
+#include "call.h"
+
+namespace gradcast::detail::importing {
+
+/// A set of a node's inputs.
+using InputSet = uint32_t;
+
+template <class... Indices>
+constexpr InputSet inputs(Indices... indices) {
+  return ((InputSet{1} << indices) | ...);
+}
+
+/// An ONNX operator, at every opset, in terms of ops.
+struct Operator {
+  std::string_view name;
+  Tensors (*translate)(const Call&);
+  InputSet settings = 0;   ///< Inputs whose values `translate` reads, such as a shape.
+  InputSet untrained = 0;  ///< Other inputs that are not learnt, such as running statistics, bounds and scales.
+  /// What it cannot do of that which the attributes ask for, or an empty string.
+  std::string (*refusal)(const Settings&) = nullptr;
+};
+
+const Operator* find_operator(std::string_view name);
+
+/// One error that names every operator, or form of one, that cannot run.
+void require_supported(const onnx::Model& model);
+
+using Operators = std::span<const Operator>;
+
+// By family, each in its own file.
+Operators elementwise_operators();
+Operators layer_operators();
+
+}  // namespace gradcast::detail::importing

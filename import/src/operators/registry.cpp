@@ -1,0 +1,58 @@
+#include <gradcast/import/operators.h>
+
+#include <set>
+
+#include "operators.h"
+
+namespace gradcast::detail::importing {
+namespace {
+
+const std::map<std::string_view, const Operator*>& registry() {
+  static const auto by_name = [] {
+    std::map<std::string_view, const Operator*> found;
+    for (const auto family : {
+             elementwise_operators,
+             layer_operators,
+         }) {
+      for (const Operator& op : family()) found[op.name] = &op;
+    }
+    return found;
+  }();
+  return by_name;
+}
+
+std::string problem_of(const onnx::Node& node, int opset) {
+  const Operator* op = find_operator(node.op_type);
+  if (op == nullptr) return node.op_type;
+  std::string refusal = node.unreadable;
+  try {
+    if (refusal.empty() && op->refusal != nullptr) refusal = op->refusal({node, opset});
+  } catch (const Error& error) {
+    refusal = error.what();
+  }
+  return refusal.empty() ? "" : message(node.op_type, " (", refusal, ")");
+}
+
+}  // namespace
+
+const Operator* find_operator(std::string_view name) {
+  const auto found = registry().find(name);
+  return found == registry().end() ? nullptr : found->second;
+}
+
+void require_supported(const onnx::Model& model) {
+  std::set<std::string> problems;
+  for (const onnx::Node& node : model.nodes) problems.insert(problem_of(node, model.opset));
+  problems.erase("");
+  if (problems.empty()) return;
+  const std::string list = message(problems);
+  fail("the model has operators that are not supported: ", list.substr(1, list.size() - 2));
+}
+
+}  // namespace gradcast::detail::importing
+
+std::vector<std::string> gradcast::importable_operators() {
+  std::vector<std::string> names;
+  for (const auto& [name, op] : detail::importing::registry()) names.emplace_back(name);
+  return names;
+}

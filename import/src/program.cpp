@@ -1,0 +1,211 @@
+#include "import/program.h"
+
+#include <gradcast/autograd.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "autograd/trace.h"
+#include "operators/operators.h"
+
+namespace gradcast::detail::importing {
+namespace {
+
+ValueSpec spec_of(const onnx::ValueInfo& info, bool optional) {
+  ValueSpec spec{info.name, info.dtype, {}, optional};
+  if (!info.has_shape) return spec;
+  spec.shape.emplace();
+  for (const auto& size : info.shape) {
+    const auto* name = std::get_if<std::string>(&size);
+    const std::string unnamed = message(info.name, "_", spec.shape->size());
+    spec.shape->push_back(name == nullptr ? AxisSpec(std::get<int64_t>(size))
+                                          : (name->empty() ? unnamed : *name).c_str());
+  }
+  return spec;
+}
+
+void require_fit(const ValueSpec& spec, const Tensor& given) {
+  if (given.dtype() != spec.dtype)
+    fail("input '", spec.name, "' is ", given.dtype(), ", expected ", spec.dtype, "; convert with to()");
+  if (!spec.shape) return;
+  bool fits = given.dim() == std::ssize(*spec.shape);
+  std::vector<std::string> expected;
+  for (const AxisSpec& axis : *spec.shape) {
+    fits = fits && (!axis.name.empty() || sizes_of(given)[static_cast<int>(expected.size())] == axis.size);
+    expected.push_back(axis.name.empty() ? message(axis.size) : axis.name);
+  }
+  if (fits) return;
+  const bool other_batch = given.dim() > 0 && given.dim() == std::ssize(expected) && (*spec.shape)[0].name.empty() &&
+                           sizes_of(given)[0] != (*spec.shape)[0].size;
+  fail("input '", spec.name, "' has shape ", given.shape(), ", expected ", expected,
+       other_batch ? "; dynamic_batch (--dynamic-batch) frees a fixed batch size" : "");
+}
+
+/// Puts the node's name into the reason why an input's dynamic axis was fixed.
+class PinWatch {
+ public:
+  explicit PinWatch(const Tensors& inputs) {
+    for (const Tensor& input : inputs) {
+      for (const Dim& size : input.defined() ? input.shape() : Shape()) {
+        if (is_dynamic(size) && lone_symbol(size) != nullptr) open_.push_back(size);
+      }
+    }
+  }
+
+  void blame(const onnx::Node& node) {
+    std::erase_if(open_, [&](const Dim& size) {
+      if (is_symbolic(current(size))) return false;
+      lone_symbol(size)->reason = message(describe(node), ": ", binding_reason(size));
+      return true;
+    });
+  }
+
+ private:
+  std::vector<Dim> open_;
+};
+
+Tensors translate(const Program::Step& step, const Call& call) {
+  try {
+    Tensors outputs = step.op->translate(call);
+    for (size_t i = 0; i < step.out.size(); ++i) {
+      if (call.wants_output(i) && (i >= outputs.size() || !outputs[i].defined()))
+        fail("output ", i, " is not supported");
+    }
+    return outputs;
+  } catch (const Error& error) {
+    fail(describe(*step.node), ": ", error.what());
+  }
+}
+
+}  // namespace
+
+std::string describe(const onnx::Node& node) {
+  return message("node '", node.name.empty() && !node.outputs.empty() ? node.outputs[0] : node.name, "' (",
+                 node.op_type, ")");
+}
+
+Program::Program(onnx::Model source) : model(std::move(source)) {
+  std::unordered_map<std::string_view, int> ids;
+  const auto define = [&](const std::string& name) {
+    return name.empty() ? absent : ids.try_emplace(name, std::ssize(ids)).first->second;
+  };
+  const auto find = [&](const std::string& name) {
+    const auto found = ids.find(name);
+    if (found == ids.end()) fail("the model uses the value '", name, "', which nothing before that defines");
+    return found->second;
+  };
+  for (const onnx::Initializer& initializer : model.initializers) weights.push_back(define(initializer.name));
+  const auto weight_count = static_cast<int>(ids.size());
+  for (const bool optional : {false, true}) {
+    for (const onnx::ValueInfo& input : model.inputs) {
+      if ((define(input.name) < weight_count) != optional) continue;
+      inputs.push_back(find(input.name));
+      input_specs.push_back(spec_of(input, optional));
+    }
+  }
+  for (const onnx::Node& node : model.nodes) {
+    Step& step = steps.emplace_back(Step{&node, find_operator(node.op_type)});
+    for (const std::string& input : node.inputs) step.in.push_back(input.empty() ? absent : find(input));
+    for (const std::string& output : node.outputs) step.out.push_back(define(output));
+  }
+  value_count = static_cast<int>(ids.size());
+
+  std::vector<bool> needed_later(value_count);
+  for (const onnx::ValueInfo& output : model.outputs) {
+    needed_later[outputs.emplace_back(find(output.name))] = true;
+    output_specs.push_back(spec_of(output, false));
+  }
+  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+    for (const int value : step->in) {
+      if (value == absent || needed_later[value]) continue;
+      needed_later[value] = true;
+      step->last_reads.push_back(value);
+    }
+  }
+}
+
+Tensors Program::run(const Tensors& given, const Tensors& present_weights, const Modes& modes,
+                     const Observer& observer) const {
+  Tensors values(value_count);
+  for (size_t i = 0; i < weights.size(); ++i) values[weights[i]] = present_weights[i];
+  if (given.size() > inputs.size()) fail("the model has ", inputs.size(), " inputs, but was given ", given.size());
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (i < given.size() && given[i].defined()) {
+      require_fit(input_specs[i], values[inputs[i]] = given[i]);
+    } else if (!input_specs[i].optional) {
+      fail("input '", input_specs[i].name, "' is missing");
+    }
+  }
+  const auto values_of = [&](const std::vector<int>& ids) {
+    Tensors found;
+    for (const int id : ids) found.push_back(id == absent ? Tensor() : values[id]);
+    return found;
+  };
+  KnownValues known;
+  PinWatch pins(given);
+  for (const Step& step : steps) {
+    const Tensors in = values_of(step.in);
+    if (observer.before) observer.before(*step.node, in);
+    const Tensors out = translate(step, {{*step.node, model.opset}, in, modes, known});
+    pins.blame(*step.node);
+    for (size_t i = 0; i < step.out.size(); ++i) {
+      if (step.out[i] != absent) values[step.out[i]] = out[i];
+    }
+    if (observer.after) observer.after(*step.node, values_of(step.out));
+    for (const int value : step.last_reads) values[value] = {};
+  }
+  return values_of(outputs);
+}
+
+Tensors placeholders_for(const Program& program, const AxisSizes& sizes) {
+  InputSymbols symbols;
+  Tensors inputs;
+  for (const ValueSpec& spec : program.input_specs) {
+    if (spec.optional) break;
+    if (!spec.shape) fail("the file does not say how many axes input '", spec.name, "' has; give a sample");
+    Sizes samples;
+    std::vector<DynamicAxis> dynamic;
+    for (const AxisSpec& axis : *spec.shape) {
+      if (!axis.name.empty()) dynamic.push_back({samples.size(), axis.name});
+      samples.push_back(axis.name.empty() ? axis.size : sizes.at(axis.name));
+    }
+    Shape shape = symbols.shape_for(spec.name, samples, dynamic, Freedom::Follows);
+    for (int axis = 0; axis < shape.size(); ++axis) {
+      if ((*spec.shape)[axis].name.empty()) shape[axis] = samples[axis];
+    }
+    inputs.push_back(placeholder(spec.name, {spec.dtype, shape}));
+  }
+  return inputs;
+}
+
+AxisSizes workable_sizes(const Program& program, const Tensors& weights, const AxisSizes& given) {
+  std::map<std::string, bool> leads;
+  for (const ValueSpec& spec : program.input_specs) {
+    for (size_t axis = 0; spec.shape && axis < spec.shape->size(); ++axis) {
+      if (!(*spec.shape)[axis].name.empty()) leads[(*spec.shape)[axis].name] |= axis == 0;
+    }
+  }
+  for (const auto& [name, size] : given) {
+    if (!leads.contains(name)) fail("no input has a dynamic axis named '", name, "'");
+  }
+  std::exception_ptr first_error;
+  AxisSizes last;
+  // For a batch, and for other axes.
+  for (const auto& [leading, other] :
+       {std::pair(2, 32), {2, 224}, {2, 8}, {2, 2}, {32, 32}, {2, 16000}, {2, 840}, {1, 1}}) {
+    AxisSizes sizes = given;
+    for (const auto& [name, is_leading] : leads) sizes.try_emplace(name, is_leading ? leading : other);
+    if (first_error && sizes == last) continue;
+    try {
+      const Trace trace;
+      const NoGrad no_grad;
+      program.run(placeholders_for(program, last = sizes), weights);
+      return sizes;
+    } catch (const Error&) {
+      if (!first_error) first_error = std::current_exception();
+    }
+  }
+  std::rethrow_exception(first_error);
+}
+
+}  // namespace gradcast::detail::importing

@@ -1,0 +1,1 @@
+import_sources += files('cutting.cpp', 'weights.cpp')

@@ -1,0 +1,4 @@
+sources = files(
+  'model_test.cpp',
+)
+has_native_cases = false
