@@ -37,7 +37,7 @@ struct Program {
 
   /// `inputs` are as in `input_specs`, with undefined or no tensors for defaults; `weights` as in `model.initializers`.
   Tensors run(const Tensors& inputs, const Tensors& weights, const Modes& modes = {},
-              const Observer& observer = {}) const;
+              const Observer& observer = {{}, {}}) const;
 
   onnx::Model model;
   std::vector<ValueSpec> input_specs, output_specs;

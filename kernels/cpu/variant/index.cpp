@@ -137,7 +137,7 @@ Kernel find_kernel(IndexOp op, DType dtype) {
     case IndexOp::ScatterAdd:
       return kernel_for<Numbers>(dtype, []<class T>(Type<T>) { return Kernel{scatter<T, OpKind::ScatterAdd>}; });
     case IndexOp::Scatter:
-      return kernel_for<AllTypes>(dtype, []<class T>(Type<T>) { return Kernel{scatter<T, OpKind::Scatter>}; });
+      return kernel_for<WorkingTypes>(dtype, []<class T>(Type<T>) { return Kernel{scatter<T, OpKind::Scatter>}; });
     case IndexOp::IndexSelect:
       return kernel_for<AllTypes>(dtype, []<class T>(Type<T>) { return Kernel{index_select<T>}; });
     case IndexOp::IndexAdd: return kernel_for<Numbers>(dtype, []<class T>(Type<T>) { return Kernel{index_add<T>}; });

@@ -101,7 +101,7 @@ void extreme(const KernelCall& call) {
 
 template <class Better, bool Position>
 Kernel extreme_kernel(DType dtype) {
-  return kernel_for<AllTypes>(dtype, []<class T>(Type<T>) { return Kernel{extreme<T, Better, Position>}; });
+  return kernel_for<WorkingTypes>(dtype, []<class T>(Type<T>) { return Kernel{extreme<T, Better, Position>}; });
 }
 
 template <class T>
