@@ -1,5 +1,14 @@
 import_sources += files(
+  'arguments.cpp',
+  'arithmetic.cpp',
+  'bits.cpp',
   'elementwise.cpp',
+  'indexing.cpp',
+  'quantization.cpp',
+  'reductions.cpp',
+  'shapes.cpp',
+  'slices.cpp',
+  'sources.cpp',
   'layers.cpp',
   'registry.cpp',
 )

@@ -32,7 +32,15 @@ void require_supported(const onnx::Model& model);
 using Operators = std::span<const Operator>;
 
 // By family, each in its own file.
+Operators arithmetic_operators();
+Operators bit_operators();
 Operators elementwise_operators();
+Operators indexing_operators();
+Operators quantization_operators();
+Operators reduction_operators();
+Operators shape_operators();
+Operators slice_operators();
+Operators source_operators();
 Operators layer_operators();
 
 }  // namespace gradcast::detail::importing

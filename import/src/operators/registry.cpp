@@ -11,7 +11,15 @@ const std::map<std::string_view, const Operator*>& registry() {
   static const auto by_name = [] {
     std::map<std::string_view, const Operator*> found;
     for (const auto family : {
+             arithmetic_operators,
+             bit_operators,
              elementwise_operators,
+             indexing_operators,
+             quantization_operators,
+             reduction_operators,
+             shape_operators,
+             slice_operators,
+             source_operators,
              layer_operators,
          }) {
       for (const Operator& op : family()) found[op.name] = &op;

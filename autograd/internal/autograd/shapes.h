@@ -1,0 +1,20 @@
+#pragma once
+
+#include <gradcast/tensor.h>
+
+// Shapes made from other shapes.
+namespace gradcast::detail {
+
+/// The axes from `begin` up to `end`.
+Shape part_of(const Shape& shape, int begin, int end);
+Shape joined(Shape front, const Shape& back);
+
+inline Shape with_size(Shape shape, int axis, const Dim& size) {
+  shape[axis] = size;
+  return shape;
+}
+
+/// A vector shaped to broadcast along `axis` of a tensor with `rank` axes.
+Tensor along_axis(const Tensor& values, int axis, int rank);
+
+}  // namespace gradcast::detail

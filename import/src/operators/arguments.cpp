@@ -1,0 +1,80 @@
+#include "arguments.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gradcast::detail::importing {
+
+bool is_small_constant(const Tensor& tensor) {
+  constexpr size_t most_nodes = 32;
+  constexpr int64_t most_elements = 4096;
+  Tensors found{tensor};
+  for (size_t next = 0; next < found.size(); ++next) {
+    const Node& node = node_of(found[next]);
+    const Value& value = value_of(found[next]);
+    if (found.size() > most_nodes || value.view.count() > most_elements || node.requires_grad ||
+        node.role() != Role::Constant || (node.kind == OpKind::Leaf && value.storage == nullptr) ||
+        std::any_of(node.sizes.begin(), node.sizes.end(), [](const Dim& size) { return is_symbolic(size); }))
+      return false;
+    for (const Edge& edge : node.inputs) found.push_back(edge.tensor);
+  }
+  return true;
+}
+
+std::optional<double> constant_number(const Call& call, size_t index) {
+  if (sample(call[index].numel()) != 1 || !is_small_constant(call[index])) return std::nullopt;
+  const double number = call.number(index);
+  return is_floating_point(call[index].dtype()) || std::abs(number) < 0x1p53 ? std::optional(number) : std::nullopt;
+}
+
+Tensor scalar_input(const Call& call, size_t index) {
+  if (sample(call[index].numel()) != 1) fail("input ", index, " has ", call[index].numel(), " elements, expected one");
+  return with_shape(call[index], {});
+}
+
+Shape sizes_input(const Call& call, size_t index) {
+  Shape shape = call.shape(index);
+  for (const Dim& size : shape) {
+    if (sample(size) < 0) fail("input ", index, " is ", shape, ", expected no size below zero");
+  }
+  return shape;
+}
+
+std::vector<Dim> listed_dims(const Call& call, std::string_view attribute, size_t index) {
+  if (call.has_input(index)) return call.dims(index);
+  const Ints listed = call.integers(attribute, Ints());
+  return {listed.begin(), listed.end()};
+}
+
+Ints listed_ints(const Call& call, std::string_view attribute, size_t index) {
+  return call.has_input(index) ? call.ints(index) : call.integers(attribute, Ints());
+}
+
+Axes distinct_axes(const Ints& listed, int rank) {
+  Axes axes;
+  for (const int64_t axis : listed) {
+    if (std::count(axes.begin(), axes.end(), axis_of(axis, rank)) > 0) fail(listed, " names axis ", axis, " twice");
+    axes.push_back(axis_of(axis, rank));
+  }
+  for (int axis = 0; listed.empty() && axis < rank; ++axis) axes.push_back(axis);
+  return axes;
+}
+
+void require_one_type(const Call& call, size_t first, size_t count) {
+  for (size_t i = first; i < call.in.size() && i - first < count; ++i) {
+    if (call[i].dtype() != call[first].dtype())
+      fail("found ", call[first].dtype(), " and ", call[i].dtype(), " inputs, expected one type");
+  }
+}
+
+Tensor with_shape(const Tensor& x, const Shape& shape) {
+  const Shape present = x.shape();
+  return std::equal(present.begin(), present.end(), shape.begin(), shape.end(), same_expression) ? x : x.reshape(shape);
+}
+
+std::string unsupported_dtype(const Settings& settings) {
+  settings.dtype("dtype", float32);
+  return "";
+}
+
+}  // namespace gradcast::detail::importing

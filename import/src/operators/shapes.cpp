@@ -1,0 +1,121 @@
+#include <algorithm>
+
+#include "arguments.h"
+
+// Operators that rearrange or repeat all the elements of a tensor.
+namespace gradcast::detail::importing {
+namespace {
+
+Tensors translate_reshape(const Call& call) {
+  const Tensor& x = call[0];
+  Shape shape = call.shape(1);
+  for (int axis = 0; axis < shape.size() && !call.flag("allowzero"); ++axis) {
+    if (sample(shape[axis]) != 0) continue;
+    if (axis >= x.dim()) fail("the 0 in ", shape, " stands for axis ", axis, ", which ", x.shape(), " does not have");
+    shape[axis] = x.size(axis);
+  }
+  return {with_shape(x, shape)};
+}
+
+Tensors translate_flatten(const Call& call) {
+  const Shape shape = call[0].shape();
+  const int64_t given = call.integer("axis", 1);
+  const int axis = given == shape.size() ? shape.size() : axis_of(given, shape.size());
+  return {with_shape(call[0], {part_of(shape, 0, axis).numel(), part_of(shape, axis, shape.size()).numel()})};
+}
+
+Tensors translate_squeeze(const Call& call) {
+  const Tensor& x = call[0];
+  const Ints listed = listed_ints(call, "axes", 1);
+  const Axes axes = distinct_axes(listed, x.dim());
+  for (const int axis : axes) {
+    if (sample(x.size(axis)) == 1) {
+      pin(x.size(axis), "squeeze, which drops it");
+    } else if (!listed.empty()) {
+      fail("cannot drop axis ", axis, " of ", x.shape(), ": its size must be 1");
+    }
+  }
+  return {squeeze(x, axes)};
+}
+
+Tensors translate_unsqueeze(const Call& call) {
+  const Ints listed = listed_ints(call, "axes", 1);
+  if (listed.empty()) return {call[0]};
+  Shape shape = call[0].shape();
+  Axes axes = distinct_axes(listed, shape.size() + static_cast<int>(listed.size()));
+  std::sort(axes.begin(), axes.end());
+  for (const int axis : axes) shape.insert(axis, 1);
+  return {call[0].reshape(shape)};
+}
+
+Tensors translate_transpose(const Call& call) {
+  const Tensor& x = call[0];
+  const Ints listed = call.integers("perm", Ints());
+  Axes order = distinct_axes(listed, x.dim());
+  if (listed.empty()) std::reverse(order.begin(), order.end());
+  return {order.size() == x.dim() && std::is_sorted(order.begin(), order.end()) ? x : x.permute(order)};
+}
+
+Tensors translate_expand(const Call& call) {
+  const Shape present = call[0].shape(), shape = broadcast(OpKind::Expand, present, sizes_input(call, 1));
+  const bool same = std::equal(present.begin(), present.end(), shape.begin(), shape.end(), same_expression);
+  return {same ? call[0] : call[0].expand(shape)};
+}
+
+Tensors translate_tile(const Call& call) {
+  const Shape counts = sizes_input(call, 1);
+  if (counts.size() != call[0].dim())
+    fail("found the repeats ", counts, " for shape ", call[0].shape(), ", expected one for each axis");
+  return {tile(call[0], counts)};
+}
+
+Tensors translate_concat(const Call& call) {
+  require_one_type(call);
+  const int axis = axis_of(call.integer("axis"), call[0].dim());
+  return {call.in.size() == 1 ? call[0] : cat(call.in, axis)};
+}
+
+Dim block_size_for_image(const Call& call) {
+  if (call[0].dim() != 4) fail("found shape ", call[0].shape(), ", expected [batch, channels, height, width]");
+  if (call.integer("blocksize") < 1) fail("found the block size ", call.integer("blocksize"), ", expected at least 1");
+  return call.integer("blocksize");
+}
+
+Tensors translate_depth_to_space(const Call& call) {
+  const Tensor& x = call[0];
+  const Dim block = block_size_for_image(call), batch = x.size(0), channels = x.size(1) / (block * block);
+  const Dim height = x.size(2), width = x.size(3);
+  const std::string mode = call.text("mode", "DCR");
+  if (mode != "DCR" && mode != "CRD") fail("found the mode '", mode, "', expected 'DCR' or 'CRD'");
+  const Tensor blocks = mode == "DCR"
+                            ? x.reshape({batch, block, block, channels, height, width}).permute({0, 3, 4, 1, 5, 2})
+                            : x.reshape({batch, channels, block, block, height, width}).permute({0, 1, 4, 2, 5, 3});
+  return {blocks.reshape({batch, channels, height * block, width * block})};
+}
+
+Tensors translate_space_to_depth(const Call& call) {
+  const Tensor& x = call[0];
+  const Dim block = block_size_for_image(call), batch = x.size(0), channels = x.size(1);
+  const Dim height = x.size(2) / block, width = x.size(3) / block;
+  const Tensor blocks = x.reshape({batch, channels, height, block, width, block}).permute({0, 3, 5, 1, 2, 4});
+  return {blocks.reshape({batch, channels * block * block, height, width})};
+}
+
+constexpr Operator shape_table[] = {
+    {"Concat", translate_concat},
+    {"DepthToSpace", translate_depth_to_space},
+    {"Expand", translate_expand, inputs(1)},
+    {"Flatten", translate_flatten},
+    {"Reshape", translate_reshape, inputs(1)},
+    {"SpaceToDepth", translate_space_to_depth},
+    {"Squeeze", translate_squeeze, inputs(1)},
+    {"Tile", translate_tile, inputs(1)},
+    {"Transpose", translate_transpose},
+    {"Unsqueeze", translate_unsqueeze, inputs(1)},
+};
+
+}  // namespace
+
+Operators shape_operators() { return shape_table; }
+
+}  // namespace gradcast::detail::importing

@@ -1,0 +1,117 @@
+#include <algorithm>
+#include <cmath>
+
+#include "arguments.h"
+
+// Operators that make tensors from settings and sizes.
+namespace gradcast::detail::importing {
+namespace {
+
+Tensors translate_constant(const Call& call) {
+  if (call.has("value_float")) return {scalar(call.real("value_float"))};
+  if (call.has("value_floats")) return {tensor(call.reals("value_floats"))};
+  if (call.has("value_int")) return {scalar(call.integer("value_int"))};
+  if (call.has("value_ints")) return {tensor(call.integers("value_ints"))};
+  return {call.tensor("value")};
+}
+
+std::string constant_of_strings(const Settings& settings) {
+  return settings.has("value_string") || settings.has("value_strings") ? "strings" : "";
+}
+
+Tensors translate_constant_of_shape(const Call& call) {
+  const Tensor value = call.has("value") ? call.tensor("value") : scalar(0.0);
+  if (sample(value.numel()) != 1) fail("the value has shape ", value.shape(), ", expected one element");
+  return {full(sizes_input(call, 0), with_shape(value, {}))};
+}
+
+Tensors translate_shape(const Call& call) {
+  const Shape shape = call[0].shape();
+  const auto place = [&](int64_t axis) {
+    return std::clamp<int64_t>(axis < 0 ? axis + shape.size() : axis, 0, shape.size());
+  };
+  const int64_t start = place(call.integer("start", 0)), end = place(call.integer("end", shape.size()));
+  return {tensor_of({shape.begin() + start, shape.begin() + std::max(start, end)})};
+}
+
+// Exporters cast sizes to floats for a range, and those stay symbolic too.
+std::optional<std::pair<Dim, Dim>> whole_bounds(const Call& call) {
+  try {
+    return std::pair(call.dim(0), call.dim(1));
+  } catch (const Error&) {
+    if (!is_floating_point(call[0].dtype())) throw;
+    return std::nullopt;
+  }
+}
+
+Tensors translate_range(const Call& call) {
+  require_one_type(call);
+  const DType dtype = call[0].dtype();
+  const double step = call.number(2);
+  if (step == 0) fail("the step is zero");
+  const bool whole_step = !is_floating_point(dtype) || (step == std::floor(step) && std::abs(step) < 0x1p53);
+  if (const auto bounds = whole_step ? whole_bounds(call) : std::nullopt) {
+    const auto& [start, end] = *bounds;
+    if (step == 1 && always_equal(start, 0)) return {arange(maximum(end, 0), dtype)};
+    return {arange(start, end, call.ints(2)[0], dtype)};
+  }
+  const double start = call.number(0), end = call.number(1);
+  return {arange(start, (end - start) / step < 0 ? start : end, step, dtype)};
+}
+
+Tensors translate_eye_like(const Call& call) {
+  const Tensor& x = call[0];
+  if (x.dim() != 2) fail("found shape ", x.shape(), ", expected a matrix");
+  const Tensor diagonals = arange(x.size(1)) - arange(x.size(0)).unsqueeze(1);
+  return {(diagonals == call.integer("k", 0)).to(call.dtype("dtype", x.dtype()))};
+}
+
+template <bool normal>
+Tensors drawn_as_set(const Call& call, const Shape& shape, DType fallback) {
+  const RandomOptions options{.dtype = call.dtype("dtype", fallback)};
+  const double offset = call.real(normal ? "mean" : "low", 0);
+  const double scale = normal ? call.real("scale", 1) : call.real("high", 1) - offset;
+  const Tensor standard = normal ? randn(shape, options) : rand(shape, options);
+  const Tensor scaled = scale == 1 ? standard : standard * scale;
+  return {offset == 0 ? scaled : scaled + offset};
+}
+
+template <bool normal>
+Tensors random_of_shape(const Call& call) {
+  return drawn_as_set<normal>(call, call.integers("shape"), float32);
+}
+
+template <bool normal>
+Tensors random_like_input(const Call& call) {
+  return drawn_as_set<normal>(call, call[0].shape(), call[0].dtype());
+}
+
+Tensors translate_bernoulli(const Call& call) {
+  return {bernoulli(call[0], {.dtype = call.dtype("dtype", call[0].dtype())})};
+}
+
+Tensors translate_multinomial(const Call& call) {
+  return {multinomial(softmax(call[0], -1), call.integer("sample_size", 1), true).to(call.dtype("dtype", int32))};
+}
+
+// A node's `seed` is not used: the numbers come from the thread's generator, like all others.
+constexpr Operator source_table[] = {
+    {"Bernoulli", translate_bernoulli, 0, all_inputs, unsupported_dtype},
+    {"Constant", translate_constant, 0, 0, constant_of_strings},
+    {"ConstantOfShape", translate_constant_of_shape, inputs(0)},
+    {"EyeLike", translate_eye_like, 0, all_inputs, unsupported_dtype},
+    {"Multinomial", translate_multinomial, 0, all_inputs, unsupported_dtype},
+    {"RandomNormal", random_of_shape<true>, 0, 0, unsupported_dtype},
+    {"RandomNormalLike", random_like_input<true>, 0, all_inputs, unsupported_dtype},
+    {"RandomUniform", random_of_shape<false>, 0, 0, unsupported_dtype},
+    {"RandomUniformLike", random_like_input<false>, 0, all_inputs, unsupported_dtype},
+    {"Range", translate_range, inputs(0, 1, 2)},
+    {"Shape", translate_shape, 0, all_inputs},
+    {"Size", [](const Call& call) -> Tensors { return {scalar(call[0].numel(), int64)}; }, 0, all_inputs},
+};
+
+}  // namespace
+
+Operators source_operators() { return source_table; }
+
+}  // namespace gradcast::detail::importing
