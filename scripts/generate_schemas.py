@@ -7,7 +7,7 @@ from typing import Any
 import onnx
 
 TABLE = Path(__file__).resolve().parents[1] / "export/src/check/schema_table.inc"
-OPSETS = range(13, 24)
+OPSETS = range(6, 27)
 TYPE_NUMBERS = {f"tensor({name.lower()})": number for name, number in onnx.TensorProto.DataType.items()}
 
 Schema = Any  # onnx.defs.OpSchema, which comes from an extension module.
@@ -43,7 +43,7 @@ def schemas_with_opsets() -> list[tuple[Schema, list[int]]]:
     for name in sorted({schema.name for schema in onnx.defs.get_all_schemas_with_history() if not schema.domain}):
         for opset in OPSETS:
             schema = onnx.defs.get_schema(name, opset) if onnx.defs.has(name, opset) else None
-            if schema and not schema.deprecated and works_on_plain_tensors(schema):
+            if schema and works_on_plain_tensors(schema):
                 found.setdefault((name, schema.since_version), (schema, []))[1].append(opset)
     return list(found.values())
 
@@ -70,11 +70,12 @@ def table() -> str:
         for side, fewest in [(schema.inputs, schema.min_input), (schema.outputs, schema.min_output)]:
             fields += [parameters.name_of(parameter_row(parameter, variables) for parameter in side), str(fewest)]
         fields.append(attributes.name_of(attribute_row(schema.attributes[name]) for name in sorted(schema.attributes)))
+        fields += ["true"] if schema.deprecated else []
         rows.append(f"    {{{', '.join(fields)}}},")
     type_names = [f'"{name.lower()}"' for name, number in onnx.TensorProto.DataType.items() if number < 32]
     lines = [
         "// Written by scripts/generate_schemas.py from ONNX's operator definitions (Apache-2.0). Do not edit.",
-        f"static_assert(min_opset == {OPSETS[0]} && max_opset == {OPSETS[-1]});",
+        f"static_assert(oldest_opset == {OPSETS[0]} && newest_opset == {OPSETS[-1]});",
         f"static_assert(most_type_variables >= {most_variables});",
         f"constexpr std::string_view type_names[] = {{{', '.join(type_names)}}};",
         *parameters.definitions(),

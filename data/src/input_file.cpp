@@ -1,4 +1,4 @@
-#include "input_file.h"
+#include "data/input_file.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -2,7 +2,7 @@
 
 #include <gradcast/tensor.h>
 
-#include "input_file.h"
+#include "data/input_file.h"
 
 // The raw elements of a tensor, as NPY and safetensors files hold them.
 namespace gradcast::detail {

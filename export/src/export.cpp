@@ -1,6 +1,7 @@
 #include <gradcast/export.h>
 
 #include <cstdio>
+#include <set>
 
 #include "autograd/passes.h"
 #include "export/capture.h"
@@ -26,6 +27,17 @@ void narrow_to_float32(Graph& graph) {
   for (Graph::Input& input : graph.inputs) narrow(input.fallback);
 }
 
+/// By name, since a pass that computes a weight from others keeps only its name.
+std::set<std::string> buffer_names(const Graph& graph) {
+  std::set<std::string> names;
+  const auto note = [&](const std::string& name, const Tensor& tensor) {
+    if (tensor.defined() && node_of(tensor).role() != Role::Parameter) names.insert(name);
+  };
+  for (const Graph::Weight& weight : graph.weights) note(weight.name, weight.tensor);
+  for (const Graph::Input& input : graph.inputs) note(input.name, input.fallback);
+  return names;
+}
+
 void document(onnx::Model& model, const ExportOptions& options) {
   model.doc_string = options.doc_string;
   model.metadata = options.metadata;
@@ -44,9 +56,12 @@ OnnxModel to_onnx(const Exportable& source, const ExportOptions& options) {
   if (options.opset < min_opset || options.opset > max_opset)
     fail("export: found the opset ", options.opset, ", expected ", min_opset, " to ", max_opset);
   Graph graph = capture(source.source(), options);
+  const std::set<std::string> buffers = buffer_names(graph);
   if (options.as_float32) narrow_to_float32(graph);
   if (options.optimize) optimize(graph);
   auto contents = std::make_shared<onnx::Model>(onnx::lower(graph, options.opset));
+  for (onnx::Initializer& initializer : contents->initializers)
+    initializer.trained = initializer.is_weight && !buffers.contains(initializer.name);
   if (options.float16_weights) onnx::store_weights_as_float16(*contents);
   document(*contents, options);
   OnnxModel model(contents);

@@ -18,9 +18,12 @@ std::string joined(const onnx::Names& items) {
 }
 
 std::string type_text(const onnx::ValueInfo& info) {
+  if (!info.has_shape) return message(info.dtype, "[...]");
   onnx::Names sizes;
-  for (const auto& size : info.shape)
-    sizes.push_back(std::visit([](const auto& value) { return message(value); }, size));
+  for (const auto& size : info.shape) {
+    const std::string text = std::visit([](const auto& value) { return message(value); }, size);
+    sizes.push_back(text.empty() ? "?" : text);
+  }
   return message(info.dtype, sizes);
 }
 
@@ -29,6 +32,7 @@ std::string type_text(const Tensor& value) {
   const std::string type = message(value.dtype(), value.shape());
   if (value_of(value).view.count() > most_shown) return type;
   const Tensor elements = host_copy(value, value.dtype());
+  if (value.dtype() == uint64) return type + " = " + message(elements.to_vector<uint64_t>());
   return type + " = " +
          (is_floating_point(value.dtype()) ? message(elements.to_vector<double>())
                                            : message(elements.to_vector<int64_t>()));
@@ -37,9 +41,11 @@ std::string type_text(const Tensor& value) {
 std::string attributes_text(const onnx::Node& node) {
   onnx::Names settings;
   for (const onnx::Attribute& attribute : node.attributes) {
-    settings.push_back(attribute.name + "=" +
-                       std::visit([](const auto& value) { return message(value); }, attribute.value));
+    const Tensor* tensor = std::get_if<Tensor>(&attribute.value);
+    const auto plain_text = [](const auto& value) { return message(value); };
+    settings.push_back(attribute.name + "=" + (tensor ? type_text(*tensor) : std::visit(plain_text, attribute.value)));
   }
+  if (!node.unreadable.empty()) settings.push_back("<" + node.unreadable + ">");
   return joined(settings);
 }
 
@@ -56,6 +62,7 @@ std::string dot_string(const std::string& text) {
 
 std::string OnnxModel::text() const {
   std::string text = message("opset ", model_->opset, "\n");
+  if (!model_->producer.empty()) text += message("producer ", model_->producer, "\n");
   for (const onnx::ValueInfo& input : model_->inputs)
     text += message("input ", input.name, ": ", type_text(input), "\n");
   for (const onnx::Initializer& initializer : model_->initializers) {
@@ -63,8 +70,9 @@ std::string OnnxModel::text() const {
                     type_text(initializer.value), "\n");
   }
   for (const onnx::Node& node : model_->nodes) {
+    const std::string settings = attributes_text(node);
     text += message("  ", joined(node.outputs), " = ", node.op_type, "(", joined(node.inputs), ")",
-                    node.attributes.empty() ? "" : " ", attributes_text(node), "\n");
+                    settings.empty() ? "" : " ", settings, "\n");
   }
   for (const onnx::ValueInfo& output : model_->outputs)
     text += message("output ", output.name, ": ", type_text(output), "\n");
@@ -79,7 +87,9 @@ std::string OnnxModel::dot() const {
                           const onnx::Names& outputs) {
     text += message("  n", count, " [shape=", shape, ", label=", dot_string(label), "];\n");
     for (const std::string& input : inputs) {
-      if (!input.empty()) text += message("  n", producers.at(input), " -> n", count, ";\n");
+      const auto producer = producers.find(input);  // An unreadable initializer has none.
+      if (!input.empty() && producer != producers.end())
+        text += message("  n", producer->second, " -> n", count, ";\n");
     }
     for (const std::string& output : outputs) producers[output] = count;
     ++count;
@@ -90,9 +100,10 @@ std::string OnnxModel::dot() const {
     if (!producers.contains(initializer.name))
       vertex("plaintext", initializer.name + "\n" + type_text(initializer.value), {}, {initializer.name});
   }
-  for (const onnx::Node& node : model_->nodes)
-    vertex("box", node.op_type + (node.attributes.empty() ? "" : "\n") + attributes_text(node), node.inputs,
-           node.outputs);
+  for (const onnx::Node& node : model_->nodes) {
+    const std::string settings = attributes_text(node);
+    vertex("box", node.op_type + (settings.empty() ? "" : "\n") + settings, node.inputs, node.outputs);
+  }
   for (const onnx::ValueInfo& output : model_->outputs)
     vertex("ellipse", output.name + "\n" + type_text(output), {output.name}, {});
   return text + "}\n";

@@ -58,8 +58,8 @@ std::string only(const std::string& problem) { return "check_model: found 1 prob
 
 TEST_CASE("a valid model passes at every opset, and no other opset does") {
   onnx::Model model = valid_model();
-  for (model.opset = min_opset; model.opset <= max_opset; ++model.opset) CHECK(problems_of(model) == "");
-  CHECK(problems_of(model) == "check_model: found the opset 24, expected 13 to 23");
+  for (model.opset = min_opset; model.opset <= 26; ++model.opset) CHECK(problems_of(model) == "");
+  CHECK(problems_of(model) == "check_model: found the opset 27, expected 6 to 26");
 }
 
 TEST_CASE("order and names") {
@@ -82,9 +82,9 @@ TEST_CASE("order and names") {
 
 TEST_CASE("operators, and how many inputs and outputs they have") {
   CHECK_BREAKS("node 'softmax' (Softer): this is no standard operator on tensors", model.nodes[1].op_type = "Softer");
-  CHECK_BREAKS("node 'softmax' (Gelu): found the opset 17, but the operator exists at 20 to 23",
+  CHECK_BREAKS("node 'softmax' (Gelu): found the opset 17, but the operator exists at 20 to 26",
                model.nodes[1].op_type = "Gelu");
-  CHECK_BREAKS("node 'softmax' (GroupNormalization): found the opset 18, but the operator exists at 21 to 23",
+  CHECK_BREAKS("node 'softmax' (GroupNormalization): found the opset 18, but the operator exists at 21 to 26",
                model.nodes[1].op_type = "GroupNormalization", model.opset = 18);
   CHECK_BREAKS("node 'product' (MatMul): found 1 input, expected 2", model.nodes[0].inputs.pop_back());
   CHECK_BREAKS("node 'sum' (ReduceSum): found 3 inputs, expected 1 to 2", model.nodes[2].inputs.push_back("x"));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../input_file.h"
+#include "data/input_file.h"
 
 namespace gradcast::detail::csv {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "../input_file.h"
+#include "data/input_file.h"
 
 namespace gradcast::detail {
 

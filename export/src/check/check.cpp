@@ -10,6 +10,7 @@ namespace gradcast::detail::onnx {
 namespace {
 
 Facts declared_facts(const ValueInfo& info) {
+  if (!info.has_shape) return {element_type(info.dtype)};
   const int64_t* length = info.shape.size() == 1 ? std::get_if<int64_t>(&info.shape[0]) : nullptr;
   return {element_type(info.dtype), std::ssize(info.shape), length && *length >= 0 ? *length : unknown};
 }
@@ -93,7 +94,7 @@ class GraphCheck {
       report(what, " '", info.name, "' is declared as ", type_name(declared.type), ", but ", actual, " is ",
              type_name(facts.type));
     }
-    if (facts.rank != unknown && facts.rank != declared.rank)
+    if (facts.rank != unknown && declared.rank != unknown && facts.rank != declared.rank)
       report(what, " '", info.name, "' is declared with rank ", declared.rank, ", but ", actual, " has ", facts.rank);
   }
 
@@ -120,11 +121,11 @@ class GraphCheck {
   Operator operator_of(size_t index) {
     const std::string& op_type = model_.nodes[index].op_type;
     if (const auto known = operators_.find(op_type); known != operators_.end()) return known->second;
-    const std::span<const Schema> versions = versions_of(op_type);
-    for (const Schema& schema : versions) {
-      if (schema.first_opset <= model_.opset && model_.opset <= schema.last_opset)
-        return operators_[op_type] = {&schema, rank_rule(op_type)};
-    }
+    if (const Schema* schema = find_schema(op_type, model_.opset); schema && !schema->deprecated)
+      return operators_[op_type] = {schema, rank_rule(op_type)};
+    std::span<const Schema> versions = versions_of(op_type);
+    while (!versions.empty() && versions.front().deprecated) versions = versions.subspan(1);
+    while (!versions.empty() && versions.back().deprecated) versions = versions.first(versions.size() - 1);
     if (versions.empty()) {
       report(describe(model_, index), ": this is no standard operator on tensors");
     } else {
@@ -150,6 +151,10 @@ class GraphCheck {
 
   void check_node(size_t index) {
     const Node& node = model_.nodes[index];
+    if (!node.unreadable.empty()) {
+      next_output_ += node.outputs.size();
+      return report(describe(model_, index), ": it cannot be checked: ", node.unreadable);
+    }
     inputs_.clear();
     for (const std::string& name : node.inputs) inputs_.push_back(input_facts(index, name));
     outputs_.assign(node.outputs.size(), {});
@@ -163,7 +168,8 @@ class GraphCheck {
       }
       if (problems_.size() > problems_before) outputs_.assign(node.outputs.size(), {});
     }
-    for (const Facts& output : outputs_) {
+    for (Facts& output : outputs_) {
+      if (output.rank > highest_followed_rank) output.rank = unknown;
       if (Facts* defined = node_outputs_[next_output_++]) *defined = output;
     }
   }
@@ -206,8 +212,9 @@ namespace gradcast {
 void check_model(const OnnxModel& model, const CheckOptions& options) {
   using namespace detail;
   const onnx::Model& contents = model.contents();
-  if (contents.opset < min_opset || contents.opset > max_opset)
-    fail("check_model: found the opset ", contents.opset, ", expected ", min_opset, " to ", max_opset);
+  if (contents.opset < onnx::oldest_opset || contents.opset > onnx::newest_opset)
+    fail("check_model: found the opset ", contents.opset, ", expected ", onnx::oldest_opset, " to ",
+         onnx::newest_opset);
   onnx::Problems problems;
   onnx::check_weights(contents, options.check_finite, problems);
   onnx::GraphCheck(contents, problems).run();

@@ -1,14 +1,16 @@
 #pragma once
 
 #include "export/onnx_model.h"
+#include "export/schema.h"
 #include "kernels/message.h"
-#include "schema.h"
 
 namespace gradcast::detail::onnx {
 
 using Problems = std::vector<std::string>;
 
 inline constexpr int64_t unknown = -1;
+/// A rank above this counts as unknown, so that no file can make one overflow.
+inline constexpr int64_t highest_followed_rank = 64;
 
 /// What is evident about a value. Nothing is evident downstream of a problem, so one fault gives one message.
 struct Facts {

@@ -12,7 +12,8 @@ int64_t first_rank(const NodeCheck& check) { return check.inputs[0].rank; }
 /// The length of an input that must be a vector.
 int64_t vector_length(const NodeCheck& check, size_t input) {
   require_rank(check, input, 1);
-  return check.inputs[input].length;
+  const int64_t length = check.inputs[input].length;
+  return length > 2 * highest_followed_rank ? unknown : length;
 }
 
 template <int Rank>
@@ -43,6 +44,12 @@ void along_axis(const NodeCheck& check) {
 template <size_t Input>
 void along_axis_input(const NodeCheck& check) {
   check_axes(check, constant_integers(check, Input), first_rank(check), Repeats::Refused);
+  along_axis(check);
+}
+
+void softmax_axis(const NodeCheck& check) {
+  // Before opset 11 the axis could also be the place after the last.
+  if (check.model.opset < 11 && check.integer("axis") == first_rank(check)) return same_rank(check);
   along_axis(check);
 }
 
@@ -88,7 +95,8 @@ void slice(const NodeCheck& check) {
 }
 
 void pad(const NodeCheck& check) {
-  const int64_t pads = vector_length(check, 1), rank = first_rank(check);
+  const Ints* listed = check.integers("pads");
+  const int64_t pads = listed ? std::ssize(*listed) : vector_length(check, 1), rank = first_rank(check);
   if (!check.has_input(3) && pads != unknown && rank != unknown && pads != 2 * rank)
     check.report("found ", pads, " pads for rank ", rank, ", expected ", 2 * rank);
   along_axes<3>(check);
@@ -113,10 +121,11 @@ void squeeze(const NodeCheck& check) {
 }
 
 void unsqueeze(const NodeCheck& check) {
-  const int64_t added = check.inputs[1].rank == 0 ? 1 : vector_length(check, 1);
+  const Ints* listed = check.integers("axes");
+  const int64_t added = listed ? std::ssize(*listed) : check.inputs[1].rank == 0 ? 1 : vector_length(check, 1);
   if (added == unknown || first_rank(check) == unknown) return;
   check.outputs[0].rank = first_rank(check) + added;
-  check_axes(check, constant_integers(check, 1), check.outputs[0].rank, Repeats::Refused);
+  check_axes(check, listed ? *listed : constant_integers(check, 1), check.outputs[0].rank, Repeats::Refused);
   if (check.outputs[0].rank == 1 && added == 1) check.outputs[0].length = 1;
 }
 
@@ -155,6 +164,15 @@ void shape(const NodeCheck& check) {
     return std::clamp<int64_t>(axis < 0 ? axis + rank : axis, 0, rank);
   };
   check.outputs[0].length = std::max<int64_t>(bound("end", rank) - bound("start", 0), 0);
+}
+
+void constant_value(const NodeCheck& check) {
+  if (check.node.attributes.size() != 1)
+    return check.report("found ", check.node.attributes.size(), " values, expected 1");
+  const Tensor* value = std::get_if<Tensor>(&check.node.attributes[0].value);
+  if (value == nullptr) return;
+  Facts& output = check.outputs[0];
+  output = {output.type, value->dim(), value->dim() == 1 ? value->size(0).value() : unknown, value};
 }
 
 void range(const NodeCheck& check) {
@@ -209,9 +227,10 @@ void batch_norm(const NodeCheck& check) {
   const size_t outputs = check.outputs.size(), with_statistics = check.schema.outputs.size();
   if (outputs != 1 && outputs != with_statistics)
     check.report("found ", outputs, " outputs, expected 1 or ", with_statistics);
-  for (const size_t input : {1, 2, 3, 4}) require_rank(check, input, 1);
-  for (Facts& statistic : check.outputs) statistic.rank = 1;
   check.outputs[0].rank = first_rank(check);
+  if (check.integer("spatial") == 0) return;  // Statistics for each position.
+  for (const size_t input : {1, 2, 3, 4}) require_rank(check, input, 1);
+  for (Facts& statistic : check.outputs.subspan(1)) statistic.rank = 1;
 }
 
 void recurrent(const NodeCheck& check) {
@@ -236,13 +255,15 @@ constexpr std::pair<RankRule, std::string_view> rules[] = {
     {same_rank_from<1>, "ScatterND"},
     {same_rank_from<2>,
      "EyeLike GlobalAveragePool GlobalLpPool GlobalMaxPool GroupNormalization InstanceNormalization LRN Trilu"},
-    {along_axis, "Hardmax LayerNormalization LogSoftmax LpNormalization RMSNormalization Softmax Split"},
+    {along_axis, "LayerNormalization LpNormalization RMSNormalization Split"},
+    {softmax_axis, "Hardmax LogSoftmax Softmax"},
     {along_axis_input<1>, "CumSum"},
     {along_axis_input<2>, "DFT"},
     {along_axis_of_all_inputs, "GatherElements ScatterElements"},
     {arg_extreme, "ArgMax ArgMin"},
     {batch_norm, "BatchNormalization"},
     {concat, "Concat"},
+    {constant_value, "Constant"},
     {convolution, "Conv ConvTranspose"},
     {expand, "Expand"},
     {fixed_rank<0>, "Size"},

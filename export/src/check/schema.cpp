@@ -1,6 +1,4 @@
-#include "schema.h"
-
-#include <gradcast/export/options.h>
+#include "export/schema.h"
 
 #include <algorithm>
 
@@ -44,6 +42,13 @@ std::span<const Schema> versions_of(std::string_view op_type) {
   const Schema* last =
       std::find_if(first, std::end(schemas), [&](const Schema& schema) { return schema.op_type != op_type; });
   return {first, last};
+}
+
+const Schema* find_schema(std::string_view op_type, int64_t opset) {
+  for (const Schema& schema : versions_of(op_type)) {
+    if (schema.first_opset <= opset && opset <= schema.last_opset) return &schema;
+  }
+  return nullptr;
 }
 
 }  // namespace gradcast::detail::onnx

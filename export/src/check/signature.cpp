@@ -27,6 +27,10 @@ void report_unknown(const NodeCheck& check, const Attribute& attribute) {
 }
 
 void check_attributes(const NodeCheck& check) {
+  constexpr size_t most_attributes = 100;  // Looking for repeats takes quadratic time.
+  if (check.node.attributes.size() > most_attributes)
+    return check.report("found ", check.node.attributes.size(), " attributes, expected at most ",
+                        check.schema.attributes.size());
   for (const Attribute& attribute : check.node.attributes) {
     const AttributeSchema* defined = check.schema.attribute(attribute.name);
     const auto type = static_cast<AttributeType>(attribute.value.index());
@@ -51,6 +55,16 @@ void check_signature(const NodeCheck& check) {
   check_count(check, "input", check.node.inputs, check.schema.inputs, check.schema.fewest_inputs);
   check_count(check, "output", check.node.outputs, check.schema.outputs, check.schema.fewest_outputs);
   check_attributes(check);
+}
+
+void require_signatures(const Model& model) {
+  Problems problems;
+  for (size_t i = 0; i < model.nodes.size(); ++i) {
+    const Node& node = model.nodes[i];
+    const Schema* schema = node.unreadable.empty() ? find_schema(node.op_type, model.opset) : nullptr;
+    if (schema != nullptr) check_signature({model, i, node, *schema, {}, {}, problems});
+    if (!problems.empty()) fail(problems[0]);
+  }
 }
 
 }  // namespace gradcast::detail::onnx

@@ -12,7 +12,13 @@ const ParameterSchema& parameter_at(std::span<const ParameterSchema> parameters,
 
 /// The type of an output that no input determines. ONNX's schemas give these rules only in prose.
 std::optional<ElementType> chosen_type(const NodeCheck& check) {
-  if (check.node.op_type == "ConstantOfShape" && !check.attribute("value")) return element_type(float32);
+  if (check.node.op_type == "Constant" || check.node.op_type == "ConstantOfShape") {
+    if (check.node.attributes.empty()) return element_type(float32);
+    const Attribute& value = check.node.attributes[0];
+    if (const Tensor* tensor = std::get_if<Tensor>(&value.value)) return element_type(tensor->dtype());
+    if (value.name.starts_with("value_int")) return element_type(int64);
+    if (value.name.starts_with("value_float")) return element_type(float32);
+  }
   if (check.node.op_type == "LayerNormalization") return check.integer("stash_type");
   for (const std::string_view name : {"to", "dtype", "output_datatype"}) {
     if (const std::optional<int64_t> type = check.integer(name)) return type;
@@ -51,7 +57,8 @@ void check_types(const NodeCheck& check) {
     } else if (std::has_single_bit(parameter.types)) {
       check.outputs[i].type = std::countr_zero(parameter.types);
     } else if (const std::optional<ElementType> chosen = chosen_type(check)) {
-      if (contains(parameter.types, *chosen)) {
+      // Exporters wrote integer constants before opset 9 allowed them, and runtimes take those.
+      if (contains(parameter.types, *chosen) || check.node.op_type == "Constant") {
         check.outputs[i].type = *chosen;
       } else {
         check.report("the output '", check.node.outputs[i], "' would be ", type_name(*chosen), ", but at opset ",

@@ -38,6 +38,14 @@ json describe(const Manifest::Function& function, const std::string& prefix) {
           {"outputs", outputs}};
 }
 
+// Only plain values are shown, since printing a nested one recurses.
+void require_known_format(const json& manifest, const std::string& refusal) {
+  const auto shown = [&](const char* key) { return manifest.at(key).is_primitive() ? manifest.at(key).dump() : "..."; };
+  if (manifest.at("format") != format)
+    fail(refusal, "found the format ", shown("format"), ", expected \"", format, '"');
+  if (manifest.at("version") != version) fail(refusal, "found version ", shown("version"), ", expected ", version);
+}
+
 }  // namespace
 
 std::string Manifest::text(const std::string& prefix) const {
@@ -54,10 +62,7 @@ Files files_in_manifest(const std::filesystem::path& path) {
   const std::string refusal = message("export_bundle: will not replace '", path.string(), "': ");
   try {
     const json manifest = json::parse(std::ifstream(path));
-    if (manifest.at("format") != format)
-      fail(refusal, "found the format ", manifest.at("format").dump(), ", expected \"", format, '"');
-    if (manifest.at("version") != version)
-      fail(refusal, "found version ", manifest.at("version").dump(), ", expected ", version);
+    require_known_format(manifest, refusal);
     Files files{manifest.at("weights").get<std::string>()};
     for (const json& signature : manifest.at("signatures")) files.insert(signature.at("file").get<std::string>());
     for (const json& file : manifest.at("assets")) files.insert(file.get<std::string>());
@@ -66,6 +71,19 @@ Files files_in_manifest(const std::filesystem::path& path) {
     fail(refusal, "it is not a bundle's manifest");
   } catch (const std::ios::failure&) {
     fail(refusal, "it cannot be read");
+  }
+}
+
+std::vector<SignatureFile> signature_files(std::string_view manifest_text) {
+  try {
+    const json manifest = json::parse(manifest_text);
+    require_known_format(manifest, "");
+    std::vector<SignatureFile> files;
+    for (const json& signature : manifest.at("signatures"))
+      files.push_back({signature.at("keys").get<onnx::Names>(), signature.at("file").get<std::string>()});
+    return files;
+  } catch (const json::exception& error) {
+    fail("it is not a bundle's manifest: ", error.what());
   }
 }
 

@@ -3,11 +3,11 @@
 #include <filesystem>
 #include <set>
 
+#include "export/bundle_index.h"
 #include "export/onnx_model.h"
 
 namespace gradcast::detail::bundle {
 
-inline constexpr const char* manifest_name = "manifest.json";
 inline constexpr const char* weights_name = "weights.data";
 inline constexpr const char* assets_folder = "assets/";
 

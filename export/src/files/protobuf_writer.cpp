@@ -5,8 +5,10 @@
 
 #include <array>
 #include <climits>
+#include <set>
 
 #include "autograd/node.h"
+#include "export/marks.h"
 #include "gradcast_onnx.pb.h"
 #include "kernels/dispatch.h"
 #include "utf8.h"
@@ -15,6 +17,24 @@ namespace gradcast::detail::onnx {
 namespace {
 
 namespace proto = gradcast_onnx;
+
+/// All but the elements.
+proto::TensorProto heading_of(const Initializer& initializer) {
+  const View& view = value_of(initializer.value).view;
+  proto::TensorProto tensor;
+  tensor.set_name(require_utf8("a weight's name", initializer.name));
+  tensor.set_data_type(initializer.half ? proto::TensorProto::FLOAT16 : static_cast<int32_t>(element_type(view.dtype)));
+  for (int64_t size : view.sizes) tensor.add_dims(size);
+  return tensor;
+}
+
+/// The doc string, which follows the elements. ONNX has no field of its own for what is trained.
+proto::TensorProto ending_of(const Initializer& initializer) {
+  proto::TensorProto tensor;
+  if (initializer.trained && is_floating_point(initializer.value.dtype()))
+    tensor.set_doc_string(*initializer.trained ? parameter_mark : initializer.is_weight ? buffer_mark : constant_mark);
+  return tensor;
+}
 
 void fill(proto::AttributeProto& to, const Attribute& attribute) {
   to.set_name(attribute.name);
@@ -33,6 +53,11 @@ void fill(proto::AttributeProto& to, const Attribute& attribute) {
   } else if (const auto* reals = std::get_if<std::vector<float>>(&attribute.value)) {
     to.set_type(proto::AttributeProto::FLOATS);
     to.mutable_floats()->Add(reals->begin(), reals->end());
+  } else if (const auto* tensor = std::get_if<Tensor>(&attribute.value)) {
+    to.set_type(proto::AttributeProto::TENSOR);
+    *to.mutable_t() = heading_of({"", *tensor});
+    std::string& elements = *to.mutable_t()->mutable_raw_data();
+    write_elements({"", *tensor}, [&](std::string_view bytes) { elements += bytes; });
   } else {
     to.set_type(proto::AttributeProto::STRINGS);
     for (const std::string& item : std::get<Names>(attribute.value)) to.add_strings(item);
@@ -53,10 +78,13 @@ void fill(proto::ValueInfoProto& to, const ValueInfo& info) {
     to.set_doc_string(require_utf8("the doc string of an input or output", info.doc_string));
   proto::TypeProto::Tensor& type = *to.mutable_type()->mutable_tensor_type();
   type.set_elem_type(static_cast<int32_t>(element_type(info.dtype)));
+  if (!info.has_shape) return;
   proto::TensorShapeProto& shape = *type.mutable_shape();  // Present but empty for a 0-d tensor.
   for (const auto& size : info.shape) {
     if (const auto* fixed = std::get_if<int64_t>(&size)) {
       shape.add_dim()->set_dim_value(*fixed);
+    } else if (std::get<std::string>(size).empty()) {
+      shape.add_dim();
     } else {
       shape.add_dim()->set_dim_param(require_utf8("an axis' name", std::get<std::string>(size)));
     }
@@ -68,16 +96,6 @@ void fill(proto::StringStringEntryProto& to, const std::string& key, const std::
   to.set_value(value);
 }
 
-/// All but the elements.
-proto::TensorProto heading_of(const Initializer& initializer) {
-  const View& view = value_of(initializer.value).view;
-  proto::TensorProto tensor;
-  tensor.set_name(require_utf8("a weight's name", initializer.name));
-  tensor.set_data_type(initializer.half ? proto::TensorProto::FLOAT16 : static_cast<int32_t>(element_type(view.dtype)));
-  for (int64_t size : view.sizes) tensor.add_dims(size);
-  return tensor;
-}
-
 // Protobuf writes fields in the order of their numbers, and a message is just its fields in a row. So the parts before
 // and after the initializers can be serialized apart, and the whole is what one message would have given.
 struct Surroundings {
@@ -85,7 +103,18 @@ struct Surroundings {
   proto::GraphProto before_initializers, after_initializers;
 };
 
+void require_writable(const Model& model) {
+  std::set<std::string> refused;
+  for (const Node& node : model.nodes) {
+    if (!node.unreadable.empty()) refused.insert(message(node.op_type, " (", node.unreadable, ")"));
+  }
+  if (refused.empty()) return;
+  const std::string list = message(refused);
+  fail("export: the model has operators that cannot be written: ", list.substr(1, list.size() - 2));
+}
+
 Surroundings surroundings_of(const Model& model) {
+  require_writable(model);
   Surroundings parts;
   parts.before_graph.set_ir_version(ir_version(model.opset));
   parts.before_graph.set_producer_name("gradcast");
@@ -139,7 +168,12 @@ std::optional<DType> dtype_of_element(int64_t type) {
   return std::nullopt;
 }
 
-int ir_version(int opset) { return opset < 15 ? 7 : opset < 19 ? 8 : opset < 21 ? 9 : opset < 23 ? 10 : 11; }
+int ir_version(int opset) {
+  // Version 3 would do below opset 9, but it wants every initializer listed as an input.
+  int version = 4;
+  for (const int first_opset : {10, 11, 12, 15, 19, 21, 23, 24, 25}) version += opset >= first_opset;
+  return version;
+}
 
 EncodedModel::EncodedModel(const Model& model, const DataLayout& layout, const std::string& location) {
   const Surroundings parts = surroundings_of(model);
@@ -153,7 +187,9 @@ EncodedModel::EncodedModel(const Model& model, const DataLayout& layout, const s
     proto::TensorProto tensor = heading_of(initializer);
     const uint64_t size = stored_size(initializer);
     const std::optional<uint64_t> offset = layout.offset_of(initializer);
+    const proto::TensorProto ending = ending_of(initializer);
     if (offset) {
+      tensor.MergeFrom(ending);
       tensor.set_data_location(proto::TensorProto::EXTERNAL);
       fill(*tensor.add_external_data(), "location", location);
       fill(*tensor.add_external_data(), "offset", message(*offset));
@@ -161,8 +197,11 @@ EncodedModel::EncodedModel(const Model& model, const DataLayout& layout, const s
     }
     std::string fields = tensor.SerializeAsString();
     if (!offset) fields += field_start(proto::TensorProto::kRawDataFieldNumber, size);
-    append(field_start(proto::GraphProto::kInitializerFieldNumber, fields.size() + (offset ? 0 : size)) + fields,
+    append(field_start(proto::GraphProto::kInitializerFieldNumber,
+                       fields.size() + (offset ? 0 : size + ending.ByteSizeLong())) +
+               fields,
            offset ? nullptr : &initializer);
+    if (!offset) append(ending.SerializeAsString());
   }
   append(parts.after_initializers.SerializeAsString());
   pieces_[0].bytes = parts.before_graph.SerializeAsString() + field_start(proto::ModelProto::kGraphFieldNumber, size_);

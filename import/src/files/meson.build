@@ -1,1 +1,12 @@
-import_sources += files()
+import_sources += files(
+  'external_data.cpp',
+  'functions.cpp',
+  'graph_reader.cpp',
+  'json_parsing.cpp',
+  'newer_fields.cpp',
+  'node_order.cpp',
+  'node_reader.cpp',
+  'parsing.cpp',
+  'read.cpp',
+  'tensor_reader.cpp',
+)

@@ -9,6 +9,11 @@
 // What ONNX defines for each standard operator on plain tensors.
 namespace gradcast::detail::onnx {
 
+struct Model;
+
+/// The opsets that the schemas cover.
+inline constexpr int oldest_opset = 6, newest_opset = 26;
+
 /// A number in TensorProto.DataType.
 using ElementType = int64_t;
 inline constexpr ElementType unknown_type = 0, float16_type = 10;
@@ -52,11 +57,17 @@ struct Schema {
   std::span<const ParameterSchema> outputs;
   size_t fewest_outputs;
   std::span<const AttributeSchema> attributes;
+  bool deprecated = false;  ///< ONNX's checker refuses it, although runtimes take it.
 
   const AttributeSchema* attribute(std::string_view name) const;
 };
 
 /// The operator's versions, oldest first.
 std::span<const Schema> versions_of(std::string_view op_type);
+/// Null if the operator does not exist at that opset.
+const Schema* find_schema(std::string_view op_type, int64_t opset);
+
+/// Fails for the first readable node whose inputs, outputs or attributes do not fit its schema.
+void require_signatures(const Model& model);
 
 }  // namespace gradcast::detail::onnx

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <memory>
 
@@ -16,6 +17,8 @@ class InputFile {
   static InputFile in_memory(const char* reader, std::string_view bytes);
 
   uint64_t remaining() const { return size_ - position_; }
+  /// Goes to a byte, or to the end if there are fewer.
+  void seek(uint64_t position) { position_ = std::min(position, size_); }
   /// Fails unless `count` more bytes exist. `what` is the part of the file that they are.
   void require(uint64_t count, std::string_view what) const;
   void read(void* destination, uint64_t count, std::string_view what);

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <gradcast/tensor.h>
+
+#include <filesystem>
+#include <functional>
+#include <map>
+
+namespace gradcast::detail::importing {
+
+/// The real path of a file that `referrer` names by a relative one. Fails unless it is in the referrer's folder or
+/// below. If the referrer is itself a link, the folder of its target counts too.
+std::filesystem::path file_beside(const std::filesystem::path& referrer, const std::string& location);
+
+/// A tensor's type and sizes, and the bytes that its elements take.
+struct StoredType {
+  DType dtype;
+  std::vector<int64_t> sizes;
+  uint64_t bytes;
+
+  /// A tensor whose elements `fill` writes at the address that it is given.
+  Tensor make(const std::function<void(char*)>& fill) const;
+
+  friend auto operator<=>(const StoredType&, const StoredType&) = default;
+};
+
+/// The data files of one model.
+class ExternalFiles {
+ public:
+  /// The path is empty for a model in memory, which cannot have any.
+  explicit ExternalFiles(std::filesystem::path model) : model_(std::move(model)) {}
+
+  /// `place` has ONNX's keys: location, offset and length.
+  Tensor read(const StoredType& type, const std::map<std::string, std::string>& place);
+
+ private:
+  struct DataFile {
+    uint64_t bytes_read = 0;
+    std::map<std::pair<uint64_t, StoredType>, Tensor> by_offset;
+  };
+
+  std::filesystem::path model_;
+  std::map<std::filesystem::path, DataFile> files_;
+  uint64_t bytes_read_ = 0, bytes_repeated_ = 0;
+};
+
+}  // namespace gradcast::detail::importing

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <climits>
+#include <cstdint>
+
+// What a file may ask for. docs/formats.md lists these.
+namespace gradcast::detail::importing::limits {
+
+inline constexpr uint64_t file_bytes = INT_MAX;
+inline constexpr uint64_t manifest_bytes = uint64_t{16} << 20;
+/// Messages, strings and lists: each can take a hundred times more memory than it has bytes in the file.
+inline constexpr uint64_t fields = uint64_t{1} << 24;
+inline constexpr int nesting = 100;
+
+inline constexpr uint64_t external_bytes = uint64_t{64} << 30;
+/// Of tensors that are the same range of a data file as an earlier one.
+inline constexpr uint64_t repeated_bytes = uint64_t{2} << 30;
+inline constexpr uint64_t densified_bytes = uint64_t{256} << 20;
+
+inline constexpr int function_depth = 64;
+inline constexpr uint64_t inlined_nodes = uint64_t{1} << 20;
+inline constexpr uint64_t inlined_bytes = uint64_t{256} << 20;
+
+}  // namespace gradcast::detail::importing::limits

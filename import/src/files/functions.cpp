@@ -1,0 +1,201 @@
+#include "functions.h"
+
+#include <unordered_map>
+
+#include "data/input_file.h"
+#include "export/schema.h"
+#include "file_limits.h"
+
+namespace gradcast::detail::importing {
+namespace {
+
+uint64_t footprint(const onnx::Names& names) {
+  uint64_t bytes = 0;
+  for (const std::string& name : names) bytes += sizeof(name) + name.size();
+  return bytes;
+}
+
+/// Tensors are shared, and so cost nothing.
+uint64_t footprint(const onnx::Attribute& attribute) {
+  const auto of_value = []<class Value>(const Value& value) -> uint64_t {
+    if constexpr (std::is_same_v<Value, onnx::Names>) {
+      return footprint(value);
+    } else if constexpr (requires { typename Value::value_type; }) {
+      return value.size() * sizeof(typename Value::value_type);
+    } else {
+      return 0;
+    }
+  };
+  return sizeof(attribute) + attribute.name.size() + std::visit(of_value, attribute.value);
+}
+
+/// It recurses, but only as deep as `limits::function_depth`.
+class FunctionInliner {
+ public:
+  FunctionInliner(const LocalFunctions& functions, int opset, std::unordered_set<std::string> taken)
+      : functions_(functions), opset_(opset), taken_(std::move(taken)) {}
+
+  std::vector<onnx::Node> run(std::vector<SourceNode> sources) {
+    uint64_t added = 0;
+    for (const SourceNode& source : sources) {
+      require_few_nodes(added += extent_of(source, 0).nodes);
+      taken_.insert(source.node.name);
+      taken_.insert(source.node.inputs.begin(), source.node.inputs.end());
+      taken_.insert(source.node.outputs.begin(), source.node.outputs.end());
+    }
+    for (SourceNode& source : sources) {
+      const LocalFunction* function = callee(source);
+      add(std::move(source.node), function);
+    }
+    return std::move(nodes_);
+  }
+
+ private:
+  struct Extent {
+    uint64_t nodes = 0;
+    int depth = 0;
+  };
+
+  const LocalFunction* callee(const SourceNode& source) const {
+    const auto found = functions_.find({source.node.op_type, source.overload});
+    return found == functions_.end() || onnx::find_schema(source.node.op_type, opset_) ? nullptr : &found->second;
+  }
+
+  static void require_few_nodes(uint64_t count) {
+    if (count > limits::inlined_nodes)
+      fail("the local functions expand to more than ", limits::inlined_nodes, " nodes");
+  }
+
+  static void require_shallow(int depth) {
+    if (depth > limits::function_depth)
+      fail("the local functions are nested more than ", limits::function_depth, " deep");
+  }
+
+  /// What a call will grow to, found before anything grows.
+  Extent extent_of(const SourceNode& call, int depth) {
+    const LocalFunction* function = callee(call);
+    if (function == nullptr) return {};
+    if (const auto [known, is_new] = extents_.try_emplace(function); !is_new) {
+      if (!known->second) fail("the local function ", quoted_text(call.node.op_type), " calls itself");
+      return *known->second;
+    }
+    require_shallow(depth + 1);
+    Extent extent{0, 1};
+    for (const SourceNode& source : function->body) {
+      const Extent inner = extent_of(source, depth + 1);
+      require_few_nodes(extent.nodes += 1 + inner.nodes);
+      require_shallow(extent.depth = std::max(extent.depth, 1 + inner.depth));
+    }
+    return *(extents_[function] = extent);
+  }
+
+  void spend(uint64_t bytes) {
+    if ((bytes_ += bytes) > limits::inlined_bytes)
+      fail("the local functions expand to more than ", limits::inlined_bytes >> 20, " MiB of names and attributes");
+  }
+
+  std::string fresh_name(const std::string& wanted) {
+    std::string name = wanted;
+    while (!taken_.insert(name).second) name = message(wanted, "_", ++suffixes_[wanted]);
+    spend(name.size());
+    return name;
+  }
+
+  void add(onnx::Node node, const LocalFunction* function) {
+    if (function != nullptr && node.unreadable.empty()) node.unreadable = function->unreadable;
+    if (function != nullptr && node.unreadable.empty()) return expand(node, *function);
+    nodes_.push_back(std::move(node));
+  }
+
+  void expand(const onnx::Node& call, const LocalFunction& function) {
+    if (call.inputs.size() > function.inputs.size() || call.outputs.size() > function.outputs.size()) {
+      fail("a call of the local function ", quoted_text(call.op_type), " has ", call.inputs.size(), " inputs and ",
+           call.outputs.size(), " outputs, expected at most ", function.inputs.size(), " and ",
+           function.outputs.size());
+    }
+    spend(footprint(function.inputs) + footprint(function.outputs));
+    const std::string scope = (call.name.empty() ? fresh_name(call.op_type) : call.name) + "/";
+    std::unordered_map<std::string_view, std::string> names{{"", ""}};
+    for (size_t i = 0; i < function.inputs.size(); ++i)
+      names.try_emplace(function.inputs[i], i < call.inputs.size() ? call.inputs[i] : "");
+    std::vector<onnx::Node> copies;  // For an output that is also an input, or another output.
+    for (size_t i = 0; i < call.outputs.size(); ++i) {
+      if (call.outputs[i].empty()) continue;
+      const auto [known, is_new] = names.try_emplace(function.outputs[i], call.outputs[i]);
+      if (is_new) continue;
+      spend(sizeof(onnx::Node) + known->second.size());
+      copies.push_back({"Identity", "", {known->second}, {call.outputs[i]}, {}});
+    }
+    const auto rename = [&](const onnx::Names& local_names) {
+      onnx::Names renamed;
+      for (const std::string& local : local_names) {
+        const auto [entry, is_new] = names.try_emplace(local);
+        if (is_new) entry->second = fresh_name(scope + local);
+        spend(sizeof(local) + local.size() + renamed.emplace_back(entry->second).size());
+      }
+      return renamed;
+    };
+    const Arguments arguments = arguments_of(call, function);
+    for (const SourceNode& source : function.body) {
+      const onnx::Node& part = source.node;
+      spend(part.op_type.size() + part.unreadable.size() + source.overload.size());
+      onnx::Node node{part.op_type,
+                      part.name.empty() ? "" : fresh_name(scope + part.name),
+                      rename(part.inputs),
+                      rename(part.outputs),
+                      attributes_of(source, arguments),
+                      part.unreadable};
+      if (function.opset && onnx::find_schema(node.op_type, *function.opset) != onnx::find_schema(node.op_type, opset_))
+        node.unreadable = message("in a local function of opset ", *function.opset, ", where it has another version");
+      add(std::move(node), callee(source));
+    }
+    nodes_.insert(nodes_.end(), copies.begin(), copies.end());
+  }
+
+  using Arguments = std::unordered_map<std::string_view, const onnx::Attribute*>;
+
+  Arguments arguments_of(const onnx::Node& call, const LocalFunction& function) {
+    Arguments arguments;
+    for (const auto* attributes : {&call.attributes, &function.defaults}) {
+      for (const onnx::Attribute& attribute : *attributes) {
+        spend(sizeof(attribute) + attribute.name.size());
+        arguments.try_emplace(attribute.name, &attribute);
+      }
+    }
+    return arguments;
+  }
+
+  /// A reference to an attribute that has no value leaves the operator's own default in force.
+  std::vector<onnx::Attribute> attributes_of(const SourceNode& source, const Arguments& arguments) {
+    std::vector<onnx::Attribute> attributes;
+    for (const onnx::Attribute& attribute : source.node.attributes)
+      spend(footprint(attributes.emplace_back(attribute)));
+    for (const auto& [name, referred] : source.references) {
+      spend(sizeof(referred) + referred.size());
+      if (const auto given = arguments.find(referred); given != arguments.end())
+        spend(footprint(attributes.emplace_back(onnx::Attribute{name, given->second->value})));
+    }
+    return attributes;
+  }
+
+  const LocalFunctions& functions_;
+  int opset_;
+  std::unordered_set<std::string> taken_;
+  std::unordered_map<std::string, int> suffixes_;
+  std::unordered_map<const LocalFunction*, std::optional<Extent>> extents_;  ///< Nothing while it is being found.
+  std::vector<onnx::Node> nodes_;
+  uint64_t bytes_ = 0;
+};
+
+}  // namespace
+
+std::vector<onnx::Node> inline_functions(std::vector<SourceNode> nodes, const LocalFunctions& functions, int opset,
+                                         std::unordered_set<std::string> taken) {
+  if (!functions.empty()) return FunctionInliner(functions, opset, std::move(taken)).run(std::move(nodes));
+  std::vector<onnx::Node> plain;
+  plain.reserve(nodes.size());
+  for (SourceNode& source : nodes) plain.push_back(std::move(source.node));
+  return plain;
+}
+
+}  // namespace gradcast::detail::importing

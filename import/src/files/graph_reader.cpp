@@ -1,0 +1,210 @@
+#include "graph_reader.h"
+
+#include <gradcast/import/read.h>
+
+#include <set>
+#include <unordered_map>
+
+#include "export/marks.h"
+#include "export/schema.h"
+#include "newer_fields.h"
+#include "node_order.h"
+#include "node_reader.h"
+
+namespace gradcast::detail::importing {
+namespace {
+
+static_assert(min_import_opset == onnx::oldest_opset && max_import_opset == onnx::newest_opset);
+
+std::string first_few(const std::set<std::string>& names) {
+  constexpr int most_shown = 20;
+  std::string list;
+  int shown = 0;
+  for (const std::string& name : names) {
+    if (shown++ == most_shown) return list + ", ...";
+    list += (list.empty() ? "" : ", ") + name;
+  }
+  return list;
+}
+
+/// The opset does not matter to a model whose operators are all of other domains, and such files name any.
+int opset_of_file(const proto::ModelProto& stored) {
+  if (stored.opset_import().empty()) fail("the model names no opset; the file may be truncated");
+  std::optional<int64_t> opset = standard_opset(stored.opset_import());
+  std::set<std::string> operators;
+  const auto note = [&](const Repeated<proto::NodeProto>& nodes) {
+    for (const proto::NodeProto& node : nodes) {
+      if (is_standard_domain(node.domain())) operators.insert(node.op_type());
+    }
+  };
+  note(stored.graph().node());
+  for (const proto::FunctionProto& function : stored.functions()) {
+    note(function.node());
+    if (!opset) opset = standard_opset(function.opset_import());
+  }
+  if (opset >= min_import_opset && opset <= max_import_opset) return static_cast<int>(*opset);
+  if (operators.empty()) return onnx::Model().opset;
+  fail("found ", opset ? message("the opset ", *opset) : "no opset", " for ", first_few(operators), ", expected ",
+       min_import_opset, " to ", max_import_opset);
+}
+
+onnx::ValueInfo read_value_info(const char* side, const proto::ValueInfoProto& stored) try {
+  if (stored.name().empty()) fail("it has no name");
+  const proto::TypeProto& any = stored.type();
+  const proto::TypeProto::Tensor& type = any.tensor_type();
+  const std::optional<DType> dtype = onnx::dtype_of_element(type.elem_type());
+  const std::string other = any.has_sequence_type()        ? "sequence"
+                            : any.has_optional_type()      ? "optional"
+                            : any.has_map_type()           ? "map"
+                            : any.has_sparse_tensor_type() ? "sparse tensor"
+                                                           : onnx::type_name(type.elem_type());
+  if (!dtype) fail("its type, ", other, ", is not supported");
+  if (type.shape().dim_size() > max_rank)
+    fail("found ", type.shape().dim_size(), " axes, but a tensor can have ", max_rank);
+  onnx::ValueInfo info{stored.name(), *dtype, {}, stored.doc_string(), type.has_shape()};
+  for (const proto::TensorShapeProto::Dimension& size : type.shape().dim()) {
+    // Some exporters write an unknown size as -1 or "?".
+    if (size.dim_value() < -1) fail("found the size ", size.dim_value(), ", but sizes cannot be negative");
+    if (size.has_dim_value() && size.dim_value() >= 0) {
+      info.shape.emplace_back(size.dim_value());
+    } else {
+      info.shape.emplace_back(size.dim_param() == "?" ? "" : size.dim_param());
+    }
+  }
+  return info;
+} catch (const Error& error) {
+  fail(side, " ", quoted_text(stored.name()), ": ", error.what());
+}
+
+/// Whether each initializer was a parameter, as PyTorch's newer exporter notes it.
+std::unordered_map<std::string, bool> pytorch_parameters(const proto::GraphProto& graph) {
+  std::unordered_map<std::string, bool> found;
+  for (const auto* values : {&graph.input(), &graph.value_info()}) {
+    for (const proto::ValueInfoProto& value : *values) {
+      for (const std::string& bytes : newer_list(value, value_metadata)) {
+        proto::StringStringEntryProto entry;
+        if (entry.ParseFromString(bytes) && entry.key() == "pkg.torch.export.graph_signature.InputSpec.kind")
+          found[value.name()] = entry.value() == "PARAMETER";
+      }
+    }
+  }
+  return found;
+}
+
+class GraphReader {
+ public:
+  GraphReader(proto::ModelProto& stored, const std::filesystem::path& path)
+      : stored_(stored), graph_(*stored.mutable_graph()), tensors_(path), parameters_(pytorch_parameters(graph_)) {}
+
+  onnx::Model run() {
+    model_.opset = opset_of_file(stored_);
+    for (proto::TensorProto& tensor : *graph_.mutable_initializer()) add_initializer(tensor, tensor);
+    for (proto::SparseTensorProto& tensor : *graph_.mutable_sparse_initializer())
+      add_initializer(tensor, tensor.values());
+    add_nodes();
+    add_interface();
+    sort_nodes(model_, given_);
+    onnx::require_signatures(model_);
+    model_.doc_string = stored_.doc_string();
+    for (const auto& entry : stored_.metadata_props()) model_.metadata[entry.key()] = entry.value();
+    model_.producer = stored_.producer_name();
+    if (!stored_.producer_version().empty()) model_.producer += " " + stored_.producer_version();
+    return std::move(model_);
+  }
+
+ private:
+  template <class Stored>
+  void add_initializer(Stored& stored, const proto::TensorProto& heading) {
+    onnx::Initializer initializer{heading.name(), {}};
+    const std::string mark = heading.doc_string();
+    try {
+      if (initializer.name.empty()) fail("it has no name");
+      if (!given_.insert(initializer.name).second) fail("it is defined twice");
+      const ReadTensor read = tensors_.take(stored);
+      if (!read.value.defined()) return void(unreadable_[initializer.name] = read.unreadable);
+      initializer.value = read.value;
+    } catch (const Error& error) {
+      fail("initializer ", quoted_text(initializer.name), ": ", error.what());
+    }
+    if (mark == onnx::parameter_mark || mark == onnx::buffer_mark || mark == onnx::constant_mark) {
+      initializer.trained = mark == onnx::parameter_mark;
+    } else if (const auto noted = parameters_.find(initializer.name); noted != parameters_.end()) {
+      initializer.trained = noted->second;
+    }
+    const bool looks_like_weight = initializer.value.dim() > 0 && initializer.value.dtype() != int64;
+    initializer.is_weight = initializer.trained ? mark != onnx::constant_mark : looks_like_weight;
+    model_.initializers.push_back(std::move(initializer));
+  }
+
+  void add_nodes() {
+    std::vector<SourceNode> sources = read_nodes(*graph_.mutable_node(), tensors_);
+    for (const SourceNode& source : sources) {
+      if (!source.references.empty())
+        fail("the attribute ", quoted_text(source.references[0].first), " of a ", source.node.op_type,
+             " refers to a function's, outside any function");
+    }
+    std::unordered_set<std::string> taken = given_;
+    for (const auto* values : {&graph_.input(), &graph_.output()}) {
+      for (const proto::ValueInfoProto& value : *values) taken.insert(value.name());
+    }
+    const LocalFunctions functions = read_functions(*stored_.mutable_functions(), tensors_);
+    model_.nodes = inline_functions(std::move(sources), functions, model_.opset, std::move(taken));
+    for (onnx::Node& node : model_.nodes) {
+      if (node.unreadable.empty()) node.unreadable = why_unreadable(node);
+    }
+  }
+
+  std::string why_unreadable(const onnx::Node& node) const {
+    if (onnx::find_schema(node.op_type, model_.opset) == nullptr) {
+      if (onnx::versions_of(node.op_type).empty()) return "no standard operator on tensors";
+      return message("not defined at opset ", model_.opset);
+    }
+    for (const std::string& input : node.inputs) {
+      if (const auto found = unreadable_.find(input); found != unreadable_.end()) return found->second;
+    }
+    return "";
+  }
+
+  void add_interface() try {
+    constexpr int first_ir_with_optional_inputs = 4;
+    std::unordered_set<std::string> inputs;
+    for (const proto::ValueInfoProto& input : graph_.input()) {
+      if (!inputs.insert(input.name()).second) fail("input ", quoted_text(input.name()), " is defined twice");
+      const bool has_default = !given_.insert(input.name()).second;
+      if (has_default && (stored_.ir_version() < first_ir_with_optional_inputs || unreadable_.contains(input.name())))
+        continue;
+      model_.inputs.push_back(read_value_info("input", input));
+    }
+    if (graph_.output().empty()) fail("the graph has no outputs");
+    for (const proto::ValueInfoProto& output : graph_.output()) {
+      model_.outputs.push_back(read_value_info("output", output));
+      if (const auto found = unreadable_.find(output.name()); found != unreadable_.end())
+        fail("output ", quoted_text(output.name()), " is not supported: ", found->second);
+    }
+  } catch (const Error& error) {
+    // No later check will get to name these.
+    std::set<std::string> refused;
+    for (const onnx::Node& node : model_.nodes) {
+      if (!node.unreadable.empty()) refused.insert(node.op_type);
+    }
+    fail(error.what(),
+         refused.empty() ? "" : "; the model also has operators that are not supported: " + first_few(refused));
+  }
+
+  proto::ModelProto& stored_;
+  proto::GraphProto& graph_;
+  TensorReader tensors_;
+  std::unordered_map<std::string, bool> parameters_;
+  std::unordered_set<std::string> given_;                    ///< The names of inputs and initializers.
+  std::unordered_map<std::string, std::string> unreadable_;  ///< Initializers that are left out, and why.
+  onnx::Model model_;
+};
+
+}  // namespace
+
+onnx::Model read_graph(proto::ModelProto& stored, const std::filesystem::path& path) {
+  if (!stored.has_graph()) fail("the file is not an ONNX model, or is truncated: it has no graph");
+  return GraphReader(stored, path).run();
+}
+
+}  // namespace gradcast::detail::importing

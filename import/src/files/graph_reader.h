@@ -1,0 +1,11 @@
+#pragma once
+
+#include "export/onnx_model.h"
+#include "parsing.h"
+
+namespace gradcast::detail::importing {
+
+/// The checked model. It takes the tensors out of `stored`. The path is empty for a model in memory.
+onnx::Model read_graph(proto::ModelProto& stored, const std::filesystem::path& path);
+
+}  // namespace gradcast::detail::importing

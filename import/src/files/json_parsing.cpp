@@ -1,0 +1,76 @@
+#include <google/protobuf/util/json_util.h>
+#include <google/protobuf/util/type_resolver_util.h>
+
+#include <clocale>
+
+#include "file_limits.h"
+#include "newer_fields.h"
+#include "parsing.h"
+
+namespace gradcast::detail::importing {
+namespace {
+
+std::string_view without_json_preamble(std::string_view text) {
+  if (constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF"; text.starts_with(byte_order_mark))
+    text.remove_prefix(byte_order_mark.size());
+  return text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+}
+
+/// Protobuf limits only the nesting of objects, and words a missing end badly.
+void check_json_brackets(std::string_view text) {
+  int depth = 0;
+  char quote = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (quote != 0) {
+      at += letter == '\\';
+      if (letter == quote) quote = 0;
+    } else if (letter == '"' || letter == '\'') {
+      quote = letter;
+    } else if (letter == '{' || letter == '[') {
+      if (++depth > limits::nesting) fail("found JSON nested more than ", limits::nesting, " deep");
+    } else if (letter == '}' || letter == ']') {
+      --depth;
+    }
+  }
+  if (depth > 0) fail("the JSON is truncated: it ends inside ", quote != 0 ? "a string" : "an object or a list");
+}
+
+/// Protobuf reads a number in quotes by the thread's locale.
+class PlainNumbers {
+ public:
+  PlainNumbers() {
+    static const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
+    before_ = uselocale(plain);
+  }
+  ~PlainNumbers() { uselocale(before_); }
+  PlainNumbers(const PlainNumbers&) = delete;
+  PlainNumbers& operator=(const PlainNumbers&) = delete;
+
+ private:
+  locale_t before_;
+};
+
+}  // namespace
+
+bool starts_like_json(std::string_view text) { return without_json_preamble(text).starts_with('{'); }
+
+std::string json_to_protobuf(std::string_view text) {
+  namespace util = google::protobuf::util;
+  if (!starts_like_json(text)) fail("the file is not an ONNX model in JSON: expected it to begin with '{'");
+  text = without_json_preamble(text);
+  check_json_brackets(text);
+  const std::string site = "type.googleapis.com";
+  const std::unique_ptr<util::TypeResolver> types(util::NewTypeResolverForDescriptorPool(site, &with_newer_fields()));
+  util::JsonParseOptions options;
+  options.ignore_unknown_fields = true;
+  const PlainNumbers plain_numbers;
+  std::string bytes;
+  const auto status =
+      util::JsonToBinaryString(types.get(), message(site, "/", proto::ModelProto::descriptor()->full_name()),
+                               {text.data(), text.size()}, &bytes, options);
+  if (!status.ok()) fail("the file is not an ONNX model in JSON: ", quoted_text(std::string(status.message())));
+  return bytes;
+}
+
+}  // namespace gradcast::detail::importing

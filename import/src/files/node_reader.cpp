@@ -1,0 +1,137 @@
+#include "node_reader.h"
+
+#include "newer_fields.h"
+
+namespace gradcast::detail::importing {
+namespace {
+
+std::string name_with_domain(const std::string& domain, const std::string& name) {
+  return is_standard_domain(domain) ? name : domain + "." + name;
+}
+
+/// The earliest files leave the type out.
+proto::AttributeProto::AttributeType attribute_type(const proto::AttributeProto& stored) {
+  using Stored = proto::AttributeProto;
+  const std::pair<bool, Stored::AttributeType> clues[] = {
+      {stored.type() != Stored::UNDEFINED, stored.type()},
+      {stored.has_f(), Stored::FLOAT},
+      {stored.has_i(), Stored::INT},
+      {stored.has_s(), Stored::STRING},
+      {stored.has_t(), Stored::TENSOR},
+      {stored.has_g(), Stored::GRAPH},
+      {stored.floats_size() > 0, Stored::FLOATS},
+      {stored.ints_size() > 0, Stored::INTS},
+      {stored.strings_size() > 0, Stored::STRINGS},
+      {stored.tensors_size() > 0, Stored::TENSORS},
+      {stored.graphs_size() > 0, Stored::GRAPHS},
+  };
+  for (const auto& [holds, type] : clues) {
+    if (holds) return type;
+  }
+  fail("it has neither a type nor a value");
+}
+
+/// Adds the attribute to `attributes`, or else returns why it cannot.
+std::string take_attribute(proto::AttributeProto& stored, TensorReader& tensors,
+                           std::vector<onnx::Attribute>& attributes) try {
+  using Stored = proto::AttributeProto;
+  const auto keep = [&](auto value) {
+    attributes.push_back({stored.name(), std::move(value)});
+    return std::string();
+  };
+  const auto keep_tensor = [&](const ReadTensor& read) {
+    return read.value.defined() ? keep(read.value) : read.unreadable;
+  };
+  switch (attribute_type(stored)) {
+    case Stored::FLOAT: return keep(stored.f());
+    case Stored::INT: return keep(int64_t{stored.i()});
+    case Stored::STRING: return keep(stored.s());
+    case Stored::FLOATS: return keep(std::vector<float>(stored.floats().begin(), stored.floats().end()));
+    case Stored::INTS: return keep(onnx::Ints(stored.ints().begin(), stored.ints().end()));
+    case Stored::STRINGS: return keep(onnx::Names(stored.strings().begin(), stored.strings().end()));
+    case Stored::TENSOR: return keep_tensor(tensors.take(*stored.mutable_t()));
+    case Stored::SPARSE_TENSOR: return keep_tensor(tensors.take(*stored.mutable_sparse_tensor()));
+    case Stored::GRAPH:
+    case Stored::GRAPHS: return "a subgraph";
+    default: return message("an attribute of type ", Stored::AttributeType_Name(attribute_type(stored)));
+  }
+} catch (const Error& error) {
+  fail("attribute ", quoted_text(stored.name()), ": ", error.what());
+}
+
+SourceNode take_node(proto::NodeProto& stored, TensorReader& tensors) {
+  if (stored.op_type().empty()) fail("it has no operator");
+  SourceNode source{{name_with_domain(stored.domain(), stored.op_type()),
+                     stored.name(),
+                     {stored.input().begin(), stored.input().end()},
+                     {stored.output().begin(), stored.output().end()},
+                     {}},
+                    newer_string(stored, node_overload)};
+  for (proto::AttributeProto& attribute : *stored.mutable_attribute()) {
+    if (attribute.name().starts_with("__")) continue;  // ONNX leaves such names to tools.
+    if (source.node.op_type == "Constant" && attribute.name() == "sparse_value") attribute.set_name("value");
+    if (!attribute.ref_attr_name().empty()) {
+      source.references.emplace_back(attribute.name(), attribute.ref_attr_name());
+    } else if (std::string reason = take_attribute(attribute, tensors, source.node.attributes); !reason.empty()) {
+      source.node.unreadable = std::move(reason);
+    }
+  }
+  return source;
+}
+
+LocalFunction take_function(proto::FunctionProto& stored, TensorReader& tensors) {
+  LocalFunction function{{stored.input().begin(), stored.input().end()},
+                         {stored.output().begin(), stored.output().end()},
+                         read_nodes(*stored.mutable_node(), tensors),
+                         {},
+                         {},
+                         standard_opset(stored.opset_import())};
+  for (const std::string& bytes : newer_list(stored, function_defaults)) {
+    proto::AttributeProto fallback;
+    InputFile part = InputFile::in_memory("a default", bytes);
+    parse_message(part, fallback);
+    if (std::string reason = take_attribute(fallback, tensors, function.defaults); !reason.empty())
+      function.unreadable = std::move(reason);
+  }
+  return function;
+}
+
+}  // namespace
+
+std::optional<int64_t> standard_opset(const Repeated<proto::OperatorSetIdProto>& imports) {
+  std::optional<int64_t> opset;
+  for (const proto::OperatorSetIdProto& entry : imports) {
+    // ONNX says that of several versions the highest holds.
+    if (is_standard_domain(entry.domain())) opset = std::max<int64_t>(entry.version(), opset.value_or(INT64_MIN));
+  }
+  return opset;
+}
+
+std::vector<SourceNode> read_nodes(Repeated<proto::NodeProto>& stored, TensorReader& tensors) {
+  std::vector<SourceNode> nodes;
+  for (proto::NodeProto& node : stored) {
+    try {
+      nodes.push_back(take_node(node, tensors));
+    } catch (const Error& error) {
+      fail("node ", node.name().empty() ? message(nodes.size()) : quoted_text(node.name()), " (", node.op_type(),
+           "): ", error.what());
+    }
+  }
+  return nodes;
+}
+
+LocalFunctions read_functions(Repeated<proto::FunctionProto>& stored, TensorReader& tensors) {
+  LocalFunctions functions;
+  for (proto::FunctionProto& function : stored) {
+    const FunctionKey key{name_with_domain(function.domain(), function.name()),
+                          newer_string(function, function_overload)};
+    try {
+      if (!functions.try_emplace(key, take_function(function, tensors)).second) fail("it is defined twice");
+    } catch (const Error& error) {
+      fail("the local function ", quoted_text(key[0]), ": ", error.what());
+    }
+  }
+  return functions;
+}
+
+}  // namespace gradcast::detail::importing
