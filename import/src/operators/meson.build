@@ -9,6 +9,6 @@ import_sources += files(
   'shapes.cpp',
   'slices.cpp',
   'sources.cpp',
-  'layers.cpp',
   'registry.cpp',
 )
+subdir('layers')

@@ -41,6 +41,19 @@ Operators reduction_operators();
 Operators shape_operators();
 Operators slice_operators();
 Operators source_operators();
-Operators layer_operators();
+
+namespace layers {
+Operators attention_operators();
+Operators convolution_operators();
+Operators loss_operators();
+Operators norm_operators();
+Operators pool_operators();
+Operators product_operators();
+Operators recurrent_operators();
+Operators resize_operators();
+Operators sampling_operators();
+Operators signal_operators();
+Operators training_mode_operators();
+}  // namespace layers
 
 }  // namespace gradcast::detail::importing

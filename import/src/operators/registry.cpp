@@ -20,7 +20,17 @@ const std::map<std::string_view, const Operator*>& registry() {
              shape_operators,
              slice_operators,
              source_operators,
-             layer_operators,
+             layers::attention_operators,
+             layers::convolution_operators,
+             layers::loss_operators,
+             layers::norm_operators,
+             layers::pool_operators,
+             layers::product_operators,
+             layers::recurrent_operators,
+             layers::resize_operators,
+             layers::sampling_operators,
+             layers::signal_operators,
+             layers::training_mode_operators,
          }) {
       for (const Operator& op : family()) found[op.name] = &op;
     }

@@ -1,0 +1,109 @@
+#include "support.h"
+
+namespace gradcast::detail::importing::layers {
+namespace {
+
+/// From [batch, length, heads * size] to [batch, length, heads, size].
+Tensor split_into_heads(const Call& call, const Tensor& x, const char* attribute) {
+  const int64_t heads = bounded(attribute, call.integer(attribute), 1);
+  return x.reshape({x.size(0), x.size(1), heads, x.size(2) / heads});
+}
+
+/// Input `index` as [batch, heads, length, size], after the past that input `past` may hold.
+Tensor by_head(const Call& call, size_t index, const char* attribute, std::optional<size_t> past = {}) {
+  const Tensor& given = input_of_rank(call, index, call[0].dim());
+  const Tensor x = given.dim() == 4 ? given : split_into_heads(call, given, attribute).transpose(1, 2);
+  return past && call.has_input(*past) ? cat({call[*past], x}, 2) : x;
+}
+
+// Neighbouring heads of the queries share one of the keys and values.
+Tensor shared_among(const Tensor& x, const Dim& heads) {
+  const int64_t own = sample(x.size(1));
+  if (own == sample(heads)) return x;
+  if (own == 0 || sample(heads) % own != 0) fail("found ", own, " heads of keys or values for ", heads, " of queries");
+  Shape shape = x.shape();
+  shape.insert(2, heads / x.size(1));
+  return x.unsqueeze(2).expand(shape).reshape(with_size(x.shape(), 1, heads));
+}
+
+/// What is added to scores of this shape, if anything.
+Tensor score_offsets(const Call& call, const Shape& scores, DType dtype) {
+  const Dim &queries = scores[2], &keys = scores[3];
+  const auto hiding_all_but = [&](const Tensor& allowed) { return where(allowed, scalar(0, dtype), -INFINITY); };
+  Tensor offsets;
+  const auto add = [&](const Tensor& more) { offsets = offsets.defined() ? offsets + more : more; };
+  if (call.has_input(3)) {
+    const Tensor& mask = input_of_rank(call, 3, 1, 4);
+    add(mask.dtype() == boolean ? hiding_all_but(mask) : mask.to(dtype));
+    // From opset 24, a short mask hides the keys that it does not reach.
+    const bool is_short = call.opset >= 24 && sample(mask.size(-1)) < sample(keys);
+    require_input_within(call, 3, is_short ? with_size(scores, 3, mask.size(-1)) : scores);
+    if (is_short) offsets = fitted(offsets, -1, keys, -INFINITY);
+  }
+  if (call.flag("is_causal")) {
+    const Dim past = call.has_input(4) ? call[4].size(2) : 0;
+    add(hiding_all_but(arange(keys) <= (arange(queries) + past).unsqueeze(1)));
+  }
+  if (call.has_input(6)) {
+    require_input_shape(call, 6, {scores[0]});
+    add(hiding_all_but(arange(keys) < along_axis(call[6], 0, 4)));
+  }
+  return offsets;
+}
+
+Tensors attention(const Call& call) {
+  const int rank = input_of_rank(call, 0, 3, 4).dim();
+  const Tensor query = by_head(call, 0, "q_num_heads"), key = by_head(call, 1, "kv_num_heads", 4),
+               value = by_head(call, 2, "kv_num_heads", 5);
+  const double scale = call.has("scale") ? call.real("scale")
+                                         : 1 / std::sqrt(static_cast<double>(pinned_size(query.size(3), "attention")));
+  const double cap = call.real("softcap", 0);
+  // These are the stages that qk_matmul_output_mode counts.
+  Tensors stages{matmul(query * scale, shared_among(key, query.size(1)).transpose(2, 3))};
+  const Tensor offsets = score_offsets(call, stages[0].shape(), query.dtype());
+  // A query that may see no key gets zeros, where the softmax would give NaN, forward and backward.
+  const bool may_be_blind = call.has_input(3) || call.has_input(6);
+  const Tensor blind = may_be_blind ? amax(offsets.detach(), -1, true) == -INFINITY : Tensor();
+  stages.push_back(offsets.defined() ? stages[0] + offsets : stages[0]);
+  stages.push_back(cap > 0 ? tanh(stages[1] / cap) * cap : stages[1]);
+  stages.push_back(may_be_blind ? where(blind, 0, softmax(where(blind, 0, stages[2]), -1)) : softmax(stages[2], -1));
+  const Tensor y = matmul(stages[3], shared_among(value, query.size(1)).to(query.dtype()));
+  return {rank == 4 ? y : y.transpose(1, 2).flatten(2), key, value,
+          stages[bounded("qk_matmul_output_mode", call.integer("qk_matmul_output_mode", 0), 0, 3)]};
+}
+
+Tensors rotary_embedding(const Call& call) {
+  const Tensor& given = input_of_rank(call, 0, 3, 4);
+  const Tensor x = given.dim() == 4 ? given : split_into_heads(call, given, "num_heads");
+  const int64_t wanted = bounded("rotary_embedding_dim", call.integer("rotary_embedding_dim", 0), 0, sample(x.size(3)));
+  const Dim rotated = wanted == 0 ? x.size(3) : wanted, half = rotated / 2;
+  if (sample(rotated) % 2 != 0) fail("found ", rotated, " features to rotate, expected an even number");
+  const auto cached = [&](size_t index) {
+    const Tensor rows = call.has_input(3) ? index_select(input_of_rank(call, index, 2), 0, input_of_rank(call, 3, 2))
+                                          : input_of_rank(call, index, 3);
+    if (!require_equal(OpKind::Mul, rows.size(2), half))
+      fail("input ", index, " has shape ", call[index].shape(), ", expected a last axis of ", half);
+    return rows.unsqueeze(given.dim() == 4 ? 1 : 2);
+  };
+  const Tensor cosines = cached(1), sines = cached(2);
+  const bool interleaved = call.flag("interleaved");
+  const auto component = [&](int index) {
+    return interleaved ? slice(x, 3, index, rotated, 2) : x.narrow(3, half * index, half);
+  };
+  const Tensor a = component(0), b = component(1);
+  Tensors parts{a * cosines - b * sines, a * sines + b * cosines};
+  if (interleaved) parts = {stack(parts, 4).flatten(3)};
+  if (!always_equal(rotated, x.size(3))) parts.push_back(x.narrow(3, rotated, x.size(3) - rotated));
+  return {(parts.size() == 1 ? parts[0] : cat(parts, 3)).reshape(given.shape())};
+}
+
+constexpr Operator attention_table[] = {
+    {"Attention", widened<attention>, 0, inputs(3, 4, 5)},
+    {"RotaryEmbedding", widened<rotary_embedding>, 0, inputs(1, 2)},
+};
+
+}  // namespace
+
+Operators attention_operators() { return attention_table; }
+
+}  // namespace gradcast::detail::importing::layers

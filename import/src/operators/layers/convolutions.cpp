@@ -1,0 +1,108 @@
+#include "sliding.h"
+
+namespace gradcast::detail::importing::layers {
+namespace {
+
+Ints kernel_of(const Settings& settings, const Tensor& weight) {
+  Ints kernel;
+  for (const Dim& size : spatial_sizes(weight)) kernel.push_back(sample(size));
+  if (settings.integers("kernel_shape", kernel) != kernel)
+    fail("kernel_shape is ", settings.integers("kernel_shape"), ", but the weight has shape ", weight.shape());
+  return kernel;
+}
+
+void pin_kernel(const Tensor& weight) {
+  for (const Dim& size : spatial_sizes(weight)) pinned_size(size, "a convolution");
+}
+
+Tensors conv(const Call& call) { return {convolution(call, call[0], call[1], call.optional(2))}; }
+
+// Some files count the batch and the channels too.
+Ints wanted_sizes(const Settings& settings, int rank) {
+  Ints sizes = settings.integers("output_shape", Ints());
+  if (std::ssize(sizes) == rank + 2) sizes.erase(sizes.begin(), sizes.begin() + 2);
+  return sizes.empty() ? sizes : checked_list("output_shape", sizes, rank, 1);
+}
+
+Tensors conv_transpose(const Call& call) {
+  Window window = window_of(call, kernel_of(call, call[1]));
+  const int rank = window.rank();
+  const Tensor &x = input_of_rank(call, 0, rank + 2), &weight = call[1], bias = call.optional(2);
+  pin_kernel(weight);
+  const Ints extra = checked_list("output_padding", call.integers("output_padding", Ints(rank)), rank, 0);
+  const Ints wanted = wanted_sizes(call, rank);
+  Shape sizes, uncropped, untouched;
+  for (int axis = 0; axis < rank; ++axis) {
+    const int64_t stride = window.stride[axis];
+    const Dim reached = (x.size(axis + 2) - 1) * stride + window.extent(axis);
+    Dim size = reached + (extra[axis] - window.pad_begin[axis] - window.pad_end[axis]);
+    if (!wanted.empty() || pads_itself(call)) {
+      size = wanted.empty() ? x.size(axis + 2) * stride : wanted[axis];
+      const int64_t total = pinned_size(reached + extra[axis] - size, "output_shape");
+      window.pad_begin[axis] = sample(leading_share(call, std::max<int64_t>(total, 0)));
+    }
+    // The op reaches less than one stride beyond the last window. What lies further out gets the bias alone.
+    const int64_t beyond = sample(size - reached) + window.pad_begin[axis];
+    const int64_t rest = std::max<int64_t>(beyond - (stride - 1), 0);
+    window.pad_end[axis] = std::max<int64_t>(-beyond, 0);
+    if (sample(size) - rest < 1 || sample(x.size(axis + 2)) < 1)
+      fail("nothing remains of axis ", axis + 2, " of ", x.shape(), " with the pads ", window.pad_begin);
+    sizes.push_back(size - rest);
+    uncropped.push_back(sample(reached) + std::max<int64_t>(beyond, 0));
+    untouched.insert(0, rest);
+    untouched.insert(0, 0);
+  }
+  require_proportionate(uncropped, spatial_sizes(x));
+  if (untouched == Shape(Ints(untouched.size())))
+    return {run_op(OpKind::ConvTranspose, {x, weight, bias}, window, sizes)};
+  const Tensor y = pad(run_op(OpKind::ConvTranspose, {x, weight}, window, sizes), untouched);
+  if (!bias.defined()) return {y};
+  require_input_shape(call, 2, {y.size(1)});
+  return {y + along_axis(bias, 1, y.dim())};
+}
+
+Tensors col2im(const Call& call) {
+  const Tensor& columns = input_of_rank(call, 0, 3);
+  const Window window = window_of(call, call.ints(2));
+  const Shape image = call.shape(1), block = Shape(call.ints(2));
+  if (image.size() != window.rank()) fail("found an image of ", image, " for blocks of ", block);
+  Shape padded, blocks;
+  for (int axis = 0; axis < window.rank(); ++axis) {
+    bounded("the image's size", sample(image[axis]), 1);
+    padded.push_back(image[axis] + (window.pad_begin[axis] + window.pad_end[axis]));
+    blocks.push_back(maximum((padded[axis] - window.extent(axis)) / window.stride[axis] + 1, 0));
+  }
+  require_proportionate(padded, columns.shape());
+  const Shape planes{columns.size(0), columns.size(1) / block.numel()};
+  require_input_shape(call, 0, {planes[0], planes[1] * block.numel(), blocks.numel()});
+  // Where each cell of a block lies within it, and where each block starts.
+  Tensor within = scalar(0), starts = scalar(0);
+  for (int axis = 0; axis < window.rank(); ++axis) {
+    within = within.unsqueeze(-1) * padded[axis] + arange(block[axis]) * window.dilation[axis];
+    starts = starts.unsqueeze(-1) * padded[axis] + arange(blocks[axis]) * window.stride[axis];
+  }
+  const Tensor places = within.flatten().unsqueeze(1) + starts.flatten();
+  Tensor sums = index_add(zeros(joined(planes, {padded.numel()}), columns.dtype()), 2, places,
+                          columns.reshape(joined(planes, places.shape())))
+                    .reshape(joined(planes, padded));
+  for (int axis = 0; axis < window.rank(); ++axis) sums = sums.narrow(axis + 2, window.pad_begin[axis], image[axis]);
+  return {sums};
+}
+
+constexpr Operator convolution_table[] = {
+    {"Col2Im", col2im, inputs(1, 2)},
+    {"Conv", conv, 0, 0, auto_pad_refusal},
+    {"ConvTranspose", conv_transpose, 0, 0, auto_pad_refusal},
+};
+
+}  // namespace
+
+Tensor convolution(const Settings& settings, const Tensor& x, const Tensor& weight, const Tensor& bias) {
+  const Sliding sliding(settings, x, kernel_of(settings, weight));
+  if (pads_itself(settings)) pin_kernel(weight);
+  return run_op(OpKind::Conv, {sliding.padded(x, 0), weight, bias}, sliding.window);
+}
+
+Operators convolution_operators() { return convolution_table; }
+
+}  // namespace gradcast::detail::importing::layers

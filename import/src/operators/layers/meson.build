@@ -1,0 +1,17 @@
+import_sources += files(
+  'attention.cpp',
+  'convolutions.cpp',
+  'losses.cpp',
+  'norms.cpp',
+  'pools.cpp',
+  'products.cpp',
+  'recurrent.cpp',
+  'recurrent_cell.cpp',
+  'resampling.cpp',
+  'resize.cpp',
+  'sampling.cpp',
+  'signals.cpp',
+  'sliding.cpp',
+  'support.cpp',
+  'training_modes.cpp',
+)

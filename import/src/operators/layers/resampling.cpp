@@ -1,0 +1,98 @@
+#include "resampling.h"
+
+#include "autograd/trace.h"
+
+namespace gradcast::detail::importing::layers {
+namespace {
+
+/// Where each entry of the result lies in an axis of `old_size`.
+Tensor source_coordinates(const Dim& old_size, const AxisChange& change, const Resampling& how) {
+  // Nearest neighbours by a scale follow float32's rounding, as other runtimes do: 3 / 0.6 is 5, not just below it.
+  const DType real = change.scale && how.mode == "nearest" ? float32 : float64;
+  const Tensor places = arange(change.size, real), length = scalar(old_size, real);
+  const Tensor new_length = change.scale ? length * *change.scale : scalar(change.size, real);
+  const auto unscaled = [&](const Tensor& x) { return change.scale ? x / *change.scale : x * length / new_length; };
+  const auto corner_to_corner = [&] { return places * (length - 1) / where(new_length > 1, new_length - 1, 1); };
+  if (how.coordinates == "asymmetric") return unscaled(places);
+  if (how.coordinates == "align_corners") return corner_to_corner();
+  if (how.coordinates == "tf_half_pixel_for_nn") return unscaled(places + 0.5);
+  if (how.coordinates == "tf_crop_and_resize") {
+    const Tensor whole = where(new_length > 1, corner_to_corner(), (length - 1) / 2);
+    return whole * (change.roi_end - change.roi_start) + (length - 1) * change.roi_start;
+  }
+  const Tensor centres = unscaled(places + 0.5) - 0.5;
+  if (how.coordinates == "pytorch_half_pixel") return centres * minimum(change.size - 1, 1);
+  if (how.coordinates == "half_pixel_symmetric") return centres + length / 2 * (1 - change.size / new_length);
+  return centres;
+}
+
+Tensor nearest_cells(const Tensor& coordinates, const std::string& mode) {
+  if (mode == "floor") return floor(coordinates);
+  if (mode == "ceil") return ceil(coordinates);
+  return mode == "round_prefer_ceil" ? floor(coordinates + 0.5) : ceil(coordinates - 0.5);
+}
+
+/// The cells that each entry of the result is made of.
+struct AxisTaps {
+  Tensor cells, weights{};  ///< [taps, entries]; for nearest neighbours, [entries] and nothing.
+  Tensor outside{};
+};
+
+AxisTaps taps_along(const Dim& old_size, const AxisChange& change, const Resampling& how, DType dtype) {
+  const Tensor coordinates = source_coordinates(old_size, change, how);
+  const auto clamped = [&](const Tensor& cells) { return clamp(cells.to(int64), 0, old_size - 1); };
+  Tensor outside;
+  // The margin keeps a last entry that rounding has pushed just over the edge.
+  if (how.coordinates == "tf_crop_and_resize") outside = (coordinates < -1e-6) | (coordinates - 1e-6 > old_size - 1);
+  if (how.mode == "nearest") return {clamped(nearest_cells(coordinates, how.nearest_mode)), {}, outside};
+
+  double shrink = 1;
+  if (how.antialias) {
+    const auto pinned = [](const Dim& size) { return static_cast<double>(pinned_size(size, "antialiasing")); };
+    shrink = std::min(change.scale ? *change.scale : pinned(change.size) / pinned(old_size), 1.0);
+  }
+  const auto reach = static_cast<int64_t>(std::ceil((how.mode == "cubic" ? 2 : 1) / shrink));
+  const Tensor cells = floor(coordinates) + arange(1 - reach, reach + 1, 1, float64).unsqueeze(1);
+  const Tensor distances = abs(cells - coordinates) * shrink;
+  Tensor weights = how.mode == "cubic" ? cubic_weight(distances, how.cubic_a) : maximum(1 - distances, 0);
+  if (how.exclude_outside) weights = where((cells >= 0) & (cells < old_size), weights, 0);
+  if (how.exclude_outside || how.antialias) weights /= weights.sum(0);
+  return {clamped(cells), weights.to(dtype), outside};
+}
+
+// For fixed sizes the taps are constants, which neither a compiled step nor a file computes again.
+AxisTaps constant_or_traced_taps(const Dim& old_size, AxisChange change, const Resampling& how, DType dtype) {
+  const Dim from = current(old_size), to = current(change.size);
+  if (is_symbolic(from) || is_symbolic(to) || std::max(sample(from), sample(to)) > 1 << 16)
+    return taps_along(old_size, change, how, dtype);
+  const OutsideTrace outside;
+  change.size = to;
+  return taps_along(from, change, how, dtype);
+}
+
+}  // namespace
+
+Tensor cubic_weight(const Tensor& distance, double a) {
+  const Tensor near = (distance * (a + 2) - (a + 3)) * distance * distance + 1;
+  const Tensor far = (((distance - 5) * distance + 8) * distance - 4) * a;
+  return where(distance <= 1, near, where(distance < 2, far, 0));
+}
+
+Resampled resample_axis(const Tensor& x, int axis, const AxisChange& change, const Resampling& how) {
+  const AxisTaps taps = constant_or_traced_taps(x.size(axis), change, how, x.dtype());
+  if (!taps.weights.defined()) return {index_select(x, axis, taps.cells), taps.outside};
+  const int64_t count = sample(taps.cells.size(0));
+  if (count > 4) {
+    Shape spread = taps.weights.shape();
+    while (spread.size() <= x.dim() - axis) spread.push_back(1);
+    return {(index_select(x, axis, taps.cells) * taps.weights.reshape(spread)).sum(axis), taps.outside};
+  }
+  Tensor sum;
+  for (int64_t tap = 0; tap < count; ++tap) {
+    const Tensor term = index_select(x, axis, taps.cells[tap]) * along_axis(taps.weights[tap], axis, x.dim());
+    sum = tap == 0 ? term : sum + term;
+  }
+  return {sum, taps.outside};
+}
+
+}  // namespace gradcast::detail::importing::layers

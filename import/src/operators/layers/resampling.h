@@ -1,0 +1,31 @@
+#pragma once
+
+#include "support.h"
+
+namespace gradcast::detail::importing::layers {
+
+/// The weight of a cell at `distance` from a point in cubic convolution, whose slope at distance 1 is `a`.
+Tensor cubic_weight(const Tensor& distance, double a);
+
+/// How Resize reads its input. The names are those of its attributes.
+struct Resampling {
+  std::string mode, coordinates, nearest_mode;
+  double cubic_a = -0.75, extrapolation = 0;
+  bool antialias = false, exclude_outside = false;
+};
+
+/// What becomes of one axis.
+struct AxisChange {
+  Dim size;
+  std::optional<double> scale{};  ///< By default, the ratio of the sizes.
+  double roi_start = 0, roi_end = 1;
+};
+
+struct Resampled {
+  Tensor values;
+  Tensor outside{};  ///< Which entries of the axis get the extrapolation value, if any may.
+};
+
+Resampled resample_axis(const Tensor& x, int axis, const AxisChange& change, const Resampling& how);
+
+}  // namespace gradcast::detail::importing::layers

@@ -1,0 +1,161 @@
+#include <map>
+
+#include "resampling.h"
+
+// Resize and Upsample: which axes get which sizes.
+namespace gradcast::detail::importing::layers {
+namespace {
+
+using AxisChanges = std::map<int, AxisChange>;
+
+// A dynamic size stays so for scales such as 2 and 0.5, whose products need no rounding.
+AxisChange change_by_scale(const Dim& size, double scale) {
+  if (!(scale > 0 && scale < 1e6)) fail("found the scale ", scale, ", expected a positive number below a million");
+  constexpr int64_t unit = 1024;
+  if (std::floor(scale) == scale) return {size * static_cast<int64_t>(scale), scale};
+  if (std::floor(scale * unit) == scale * unit) return {size * static_cast<int64_t>(scale * unit) / unit, scale};
+  const float product = static_cast<float>(pinned_size(size, "a resize")) * static_cast<float>(scale);
+  return {static_cast<int64_t>(std::min(product, 0x1p62F)), scale};
+}
+
+void require_one_each(const char* what, size_t count, size_t expected) {
+  if (count != expected) fail("found ", count, " ", what, ", expected ", expected);
+}
+
+std::vector<int> resized_axes(const Call& call) {
+  std::vector<int> axes;
+  for (const int64_t named : call.integers("axes", Ints())) {
+    const int axis = axis_of(named, call[0].dim());
+    if (std::count(axes.begin(), axes.end(), axis) > 0) fail("found the axis ", named, " twice");
+    axes.push_back(axis);
+  }
+  if (!axes.empty()) return axes;
+  for (int axis = 0; axis < call[0].dim(); ++axis) axes.push_back(axis);
+  return axes;
+}
+
+AxisChanges changes_by_scales(const Call& call, const std::vector<double>& scales) {
+  const std::vector<int> axes = resized_axes(call);
+  require_one_each("scales", scales.size(), axes.size());
+  AxisChanges changes;
+  for (size_t i = 0; i < axes.size(); ++i) changes[axes[i]] = change_by_scale(call[0].size(axes[i]), scales[i]);
+  return changes;
+}
+
+AxisChanges changes_by_sizes(const Call& call, const std::vector<Dim>& sizes) {
+  const std::vector<int> axes = resized_axes(call);
+  require_one_each("sizes", sizes.size(), axes.size());
+  AxisChanges changes;
+  for (size_t i = 0; i < axes.size(); ++i) changes[axes[i]] = {sizes[i]};
+  const std::string policy = call.text("keep_aspect_ratio_policy", "stretch");
+  if (policy == "stretch") return changes;
+  const auto real = [](const Dim& size) {
+    return static_cast<double>(bounded("a size", pinned_size(size, "keep_aspect_ratio_policy"), 1, INT32_MAX));
+  };
+  double scale = policy == "not_larger" ? INFINITY : 0;
+  for (const auto& [axis, change] : changes) {
+    const double own = real(change.size) / real(call[0].size(axis));
+    scale = policy == "not_larger" ? std::min(scale, own) : std::max(scale, own);
+  }
+  for (auto& [axis, change] : changes) change = {std::llround(scale * real(call[0].size(axis))), scale};
+  return changes;
+}
+
+Tensor resized(const Tensor& given, AxisChanges changes, const Resampling& how) {
+  std::erase_if(changes, [&](const auto& entry) {
+    const AxisChange& change = entry.second;
+    return change.scale.value_or(1) == 1 && change.roi_start == 0 && change.roi_end == 1 &&
+           always_equal(change.size, given.size(entry.first));
+  });
+  if (changes.empty()) return given;
+  const bool keeps_type = how.mode == "nearest" || is_floating_point(given.dtype());
+  Tensor x = keeps_type ? given : given.to(element_size(given.dtype()) > 2 ? float64 : float32);
+  // Convolutions store channels last, and in that order whole cells are copied at once.
+  const bool by_cells = x.dim() > 2 && changes.begin()->first >= 2 && sample(x.size(1)) >= 8;
+  if (by_cells) x = with_channels_last(x);
+  Tensor outside;
+  for (auto entry = changes.rbegin(); entry != changes.rend(); ++entry) {
+    const int axis = entry->first - (by_cells ? 1 : 0);
+    const Dim& size = entry->second.size;
+    if (sample(size) < 1 || sample(x.size(axis)) < 1 || sample(size) / sample(x.size(axis)) > 1 << 20)
+      fail("cannot resize axis ", entry->first, " of ", given.shape(), " to ", size);
+    const Resampled next = resample_axis(x, axis, entry->second, how);
+    x = next.values;
+    if (!next.outside.defined()) continue;
+    const Tensor beyond = along_axis(next.outside, axis, x.dim());
+    outside = outside.defined() ? outside | beyond : beyond;
+  }
+  if (outside.defined()) x = where(outside, scalar(how.extrapolation, x.dtype()), x);
+  if (by_cells) x = with_channels_second(x);
+  return keeps_type ? x : saturated(x, given.dtype());
+}
+
+// Upsample, and Resize at opset 10, whose nearest neighbours round up only when shrinking.
+Tensors upsample(const Call& call) {
+  std::vector<double> scales;
+  if (call.opset < 7) {
+    scales = {1, 1, call.real("height_scale"), call.real("width_scale")};
+  } else if (call.opset < 9) {
+    for (const float scale : call.reals("scales")) scales.push_back(scale);
+  } else {
+    scales = call.numbers(1);
+  }
+  AxisChanges growing = changes_by_scales(call, scales), shrinking = growing;
+  std::erase_if(growing, [](const auto& entry) { return entry.second.scale < 1; });
+  std::erase_if(shrinking, [](const auto& entry) { return entry.second.scale >= 1; });
+  const std::string mode = call.text("mode", "nearest") == "nearest" ? "nearest" : "linear";
+  return {resized(resized(call[0], shrinking, {mode, "asymmetric", "ceil"}), growing, {mode, "asymmetric", "floor"})};
+}
+
+Tensors resize(const Call& call) {
+  if (call.opset < 11) return upsample(call);
+  const auto is_given = [&](size_t index) { return call.has_input(index) && sample(call[index].numel()) > 0; };
+  if (is_given(2) == is_given(3)) fail("expected either scales or sizes");
+  AxisChanges changes = is_given(2) ? changes_by_scales(call, call.numbers(2)) : changes_by_sizes(call, call.dims(3));
+  const Resampling how{call.text("mode", "nearest"),
+                       call.text("coordinate_transformation_mode", "half_pixel"),
+                       call.text("nearest_mode", "round_prefer_floor"),
+                       call.real("cubic_coeff_a", -0.75),
+                       call.real("extrapolation_value", 0),
+                       call.flag("antialias"),
+                       call.flag("exclude_outside")};
+  if (how.coordinates == "tf_crop_and_resize") {
+    const std::vector<int> axes = resized_axes(call);
+    const std::vector<double> roi = call.numbers(1);
+    require_one_each("bounds in roi", roi.size(), 2 * axes.size());
+    for (size_t i = 0; i < axes.size(); ++i) {
+      changes[axes[i]].roi_start = roi[i];
+      changes[axes[i]].roi_end = roi[axes.size() + i];
+    }
+  }
+  return {resized(call[0], changes, how)};
+}
+
+std::string upsample_refusal(const Settings& settings) {
+  return unless_among(settings, "mode", {"nearest", "linear", "bilinear"});
+}
+
+std::string resize_refusal(const Settings& settings) {
+  if (settings.opset < 11) return upsample_refusal(settings);
+  for (const std::string& refusal :
+       {unless_among(settings, "mode", {"nearest", "linear", "cubic"}),
+        unless_among(settings, "coordinate_transformation_mode",
+                     {"half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "align_corners", "asymmetric",
+                      "tf_half_pixel_for_nn", "tf_crop_and_resize"}),
+        unless_among(settings, "nearest_mode", {"round_prefer_floor", "round_prefer_ceil", "floor", "ceil"}),
+        unless_among(settings, "keep_aspect_ratio_policy", {"stretch", "not_larger", "not_smaller"})}) {
+    if (!refusal.empty()) return refusal;
+  }
+  return "";
+}
+
+constexpr Operator resize_table[] = {
+    {"Resize", widened<resize>, inputs(1, 2, 3), 0, resize_refusal},
+    {"Upsample", widened<upsample>, inputs(1), 0, upsample_refusal},
+};
+
+}  // namespace
+
+Operators resize_operators() { return resize_table; }
+
+}  // namespace gradcast::detail::importing::layers

@@ -1,0 +1,194 @@
+#include "resampling.h"
+#include "sliding.h"
+
+// Operators that read images at computed points.
+namespace gradcast::detail::importing::layers {
+namespace {
+
+/// For each point, a cell and its weight.
+struct Tap {
+  Tensor cell, weight;
+};
+using Taps = std::vector<Tap>;
+
+struct PointReading {
+  std::string mode = "linear", padding = "zeros";
+  bool align_corners = false;
+};
+
+Taps taps_around(const Tensor& coordinates, const Dim& size, const PointReading& how) {
+  const int reach = how.mode == "nearest" ? 0 : how.mode.ends_with("cubic") ? 2 : 1;
+  const Tensor base = (reach == 0 ? round(coordinates) : floor(coordinates)).detach(), share = coordinates - base;
+  Taps taps;
+  for (int offset = std::min(1 - reach, 0); offset <= reach; ++offset) {
+    Tensor cell = clamp(base, -0x1p60, 0x1p60).to(int64) + offset;
+    const Tensor distance = offset > 0 ? offset - share : share - offset;
+    Tensor weight = reach == 0 ? ones_like(share) : reach == 1 ? 1 - distance : cubic_weight(distance, -0.75);
+    if (how.padding == "zeros") weight = where((cell >= 0) & (cell < size), weight, 0);
+    if (how.padding == "reflection") {
+      const Dim period = how.align_corners ? maximum(size * 2 - 2, 1) : size * 2;
+      cell = cell % period;
+      cell = minimum(cell, (how.align_corners ? period : period - 1) - cell);
+    }
+    taps.push_back({clamp(cell, 0, size - 1), weight});
+  }
+  return taps;
+}
+
+/// The weighted cells, each [points..., channels], whose sum is `x` at the points. `images` says which image of the
+/// batch a point lies in, and `coordinates` has a tensor for each spatial axis; all of these broadcast.
+Tensors terms_at(const Tensor& x, const Tensor& images, const Tensors& coordinates, const PointReading& how) {
+  if (sample(spatial_sizes(x).numel()) == 0) fail("cannot read from the empty images of ", x.shape());
+  Taps corners{{images, scalar(1, x.dtype())}};
+  for (const int axis : spatial_axes(x)) {
+    Taps finer;
+    for (const Tap& tap : taps_around(coordinates[axis - 2].to(x.dtype()), x.size(axis), how)) {
+      for (const Tap& corner : corners)
+        finer.push_back({corner.cell * x.size(axis) + tap.cell, corner.weight * tap.weight});
+    }
+    corners = std::move(finer);
+  }
+  const Tensor cells = with_channels_last(x).flatten(0, -2);
+  Tensors terms;
+  for (const Tap& corner : corners) terms.push_back(index_select(cells, 0, corner.cell) * corner.weight.unsqueeze(-1));
+  return terms;
+}
+
+Tensor combined_by(Tensor (*combine)(const Operand&, const Operand&), const Tensors& terms) {
+  Tensor result = terms[0];
+  for (size_t i = 1; i < terms.size(); ++i) result = combine(result, terms[i]);
+  return result;
+}
+
+Tensors grid_sample(const Call& call) {
+  const Tensor& given = input_of_rank(call, 0, 3, 6);
+  const Tensor x = is_floating_point(given.dtype()) ? given : given.to(float64);
+  const int rank = x.dim() - 2;
+  const Tensor& grid = input_of_rank(call, 1, x.dim());
+  require_input_shape(call, 1, with_size(with_size(grid.shape(), 0, x.size(0)), rank + 1, rank));
+  const PointReading how{call.text("mode", "linear"), call.text("padding_mode", "zeros"), call.flag("align_corners")};
+  Tensors coordinates;
+  for (const int axis : spatial_axes(x)) {
+    const Tensor shifted = grid.select(-1, rank + 1 - axis) + 1;
+    coordinates.push_back((how.align_corners ? shifted * (x.size(axis) - 1) : shifted * x.size(axis) - 1) / 2);
+  }
+  const Tensors terms = terms_at(x, along_axis(arange(x.size(0)), 0, rank + 1), coordinates, how);
+  return {with_channels_second(combined_by(add, terms)).to(given.dtype())};
+}
+
+std::string grid_sample_refusal(const Settings& settings) {
+  const std::string mode = unless_among(settings, "mode", {"nearest", "linear", "bilinear", "cubic", "bicubic"});
+  return mode.empty() ? unless_among(settings, "padding_mode", {"zeros", "border", "reflection"}) : mode;
+}
+
+Tensors affine_grid(const Call& call) {
+  const Shape shape = call.shape(1);
+  const int rank = shape.size() - 2;
+  if (rank != 2 && rank != 3) fail("found the size ", shape, ", expected 4 or 5 numbers");
+  require_input_shape(call, 0, {shape[0], rank, rank + 1});
+  const Shape image = part_of(shape, 2, shape.size());
+  const DType dtype = call[0].dtype();
+  Tensors components{ones(image, dtype)};
+  for (int axis = 0; axis < rank; ++axis) {
+    const Tensor twice = arange(image[axis], dtype) * 2;
+    const Tensor line = call.flag("align_corners") ? twice / maximum(image[axis] - 1, 1) : (twice + 1) / image[axis];
+    components.insert(components.begin(), along_axis(line - 1, axis, rank).expand(image));
+  }
+  const Tensor points = matmul(stack(components, -1).flatten(0, -2), call[0].transpose(1, 2));
+  return {points.reshape(joined(joined({shape[0]}, image), {rank}))};
+}
+
+/// Where RoiAlign reads along one axis, as [regions, bins, samples].
+struct RegionSamples {
+  RegionSamples(const Call& call, int column, const Dim& size, const char* bins_name) {
+    const int64_t bins = bounded(bins_name, call.integer(bins_name, 1), 1);
+    const int64_t ratio = bounded("sampling_ratio", call.integer("sampling_ratio", 0), 0, 1024);
+    const bool half_pixel = call.opset >= 16 && call.text("coordinate_transformation_mode", "") != "output_half_pixel";
+    const auto bound = [&](int index) {
+      return along_axis(call[1].select(1, index), 0, 3) * call.real("spatial_scale", 1) - (half_pixel ? 0.5 : 0);
+    };
+    const Tensor start = bound(column), length = bound(column + 2) - start;
+    const Tensor bin = (half_pixel ? length : maximum(length, 1)) / bins;
+    count = ratio > 0 ? full_like(bin, ratio) : ceil(bin).detach();
+    // Without a ratio, the widest region decides how many samples there are; the others use the first few.
+    double most = std::max<double>(static_cast<double>(ratio), 1);
+    if (ratio == 0 && sample(count.numel()) > 0) most = std::max(call.known.numbers(max(count))[0], 1.0);
+    if (!(most <= 1024)) fail("a region needs ", most, " samples in each bin, expected at most 1024");
+    const Tensor steps = arange(static_cast<int64_t>(most), bin.dtype());
+    used = steps < count;
+    count = maximum(count, 1);
+    const Tensor wanted = start + (arange(bins, bin.dtype()).unsqueeze(1) + (steps + 0.5) / count) * bin;
+    inside = (wanted >= -1) & (wanted <= size);
+    places = clamp(wanted, 0, size - 1);
+  }
+
+  Tensor places, count, used, inside;
+};
+
+Tensors roi_align(const Call& call) {
+  const Tensor& x = input_of_rank(call, 0, 4);
+  require_input_shape(call, 1, {input_of_rank(call, 2, 1).size(0), 4});
+  const RegionSamples rows(call, 1, x.size(2), "output_height"), columns(call, 0, x.size(3), "output_width");
+  // The points are [regions, rows, samples, columns, samples].
+  const auto down = [](const Tensor& values) { return values.unsqueeze(3).unsqueeze(4); };
+  const auto across = [](const Tensor& values) { return values.unsqueeze(1).unsqueeze(2); };
+  const Tensors terms = terms_at(x, along_axis(call[2], 0, 5), {down(rows.places), across(columns.places)}, {});
+  const Tensor inside = (down(rows.inside) & across(columns.inside)).unsqueeze(-1);
+  const Tensor used = (down(rows.used) & across(columns.used)).unsqueeze(-1);
+  if (call.text("mode", "avg") == "avg") {
+    const Tensor sums = where(inside & used, combined_by(add, terms), 0).sum({2, 4});
+    return {with_channels_second(sums / (rows.count * columns.count).unsqueeze(-1))};
+  }
+  const Tensor largest = amax(where(used, where(inside, combined_by(maximum, terms), 0), -INFINITY), {2, 4});
+  return {with_channels_second(where(any(used, {2, 4}), largest, 0))};
+}
+
+std::string roi_align_refusal(const Settings& settings) {
+  const std::string mode = unless_among(settings, "mode", {"avg", "max"});
+  return mode.empty() ? unless_among(settings, "coordinate_transformation_mode", {"half_pixel", "output_half_pixel"})
+                      : mode;
+}
+
+// Each tap of the kernel becomes a channel, and the convolution one of size 1.
+Tensors deformable_conv(const Call& call) {
+  const Tensor &x = input_of_rank(call, 0, 4), &weight = input_of_rank(call, 1, 4);
+  const Shape kernel = spatial_sizes(weight);
+  const Window window = Sliding(call, x, kernel.values()).window;
+  const int64_t groups = bounded("offset_group", call.integer("offset_group", 1), 1);
+  Shape image;
+  for (int axis = 0; axis < 2; ++axis) {
+    const int64_t spare = window.pad_begin[axis] + window.pad_end[axis] - window.extent(axis);
+    image.push_back((x.size(axis + 2) + spare) / window.stride[axis] + 1);
+  }
+  const Dim batch = x.size(0), taps = kernel.numel(), planes = batch * groups;
+  require_input_shape(call, 2, joined({batch, taps * groups * 2}, image));
+  const Tensor offsets = call[2].reshape(joined({planes, kernel[0], kernel[1], 2}, image));
+  Tensors coordinates;
+  for (int axis = 0; axis < 2; ++axis) {
+    const Tensor starts = along_axis(arange(image[axis]) * window.stride[axis] - window.pad_begin[axis], axis + 3, 5);
+    const Tensor within = along_axis(arange(kernel[axis]) * window.dilation[axis], axis + 1, 5);
+    coordinates.push_back(offsets.select(3, axis) + (starts + within).to(x.dtype()));
+  }
+  const Tensor grouped = x.reshape(joined({planes, x.size(1) / groups}, spatial_sizes(x)));
+  Tensor read = combined_by(add, terms_at(grouped, along_axis(arange(planes), 0, 5), coordinates, {}));
+  if (call.has_input(4)) {
+    require_input_shape(call, 4, joined({batch, taps * groups}, image));
+    read *= call[4].reshape(with_size(read.shape(), 5, 1));
+  }
+  return {conv2d(with_channels_second(read).reshape(joined({batch, x.size(1) * taps}, image)),
+                 weight.reshape({weight.size(0), weight.size(1) * taps, 1, 1}), call.optional(3),
+                 {.groups = window.groups})};
+}
+
+constexpr Operator sampling_table[] = {
+    {"AffineGrid", widened<affine_grid>, inputs(1)},
+    {"DeformConv", widened<deformable_conv>},
+    {"GridSample", widened<grid_sample>, 0, inputs(1), grid_sample_refusal},
+    {"RoiAlign", widened<roi_align>, 0, inputs(1), roi_align_refusal},
+};
+
+}  // namespace
+
+Operators sampling_operators() { return sampling_table; }
+
+}  // namespace gradcast::detail::importing::layers

@@ -1,0 +1,90 @@
+#include "sliding.h"
+
+namespace gradcast::detail::importing::layers {
+
+Ints checked_list(std::string_view what, const Ints& values, int count, int64_t least) {
+  if (std::ssize(values) != count) fail("found ", values, " for ", what, ", expected ", count, " numbers");
+  for (const int64_t value : values) bounded(what, value, least);
+  return values;
+}
+
+Window window_of(const Settings& settings, const Ints& kernel) {
+  const auto rank = static_cast<int>(kernel.size());
+  if (rank < 1 || rank > 3) fail("the window has ", kernel.size(), " axes, expected 1 to 3");
+  const auto list = [&](const char* name, int count, int64_t least) {
+    const Ints values = settings.integers(name, Ints());
+    return values.empty() ? Ints(count, least) : checked_list(name, values, count, least);
+  };
+  const auto spatial = [&](const Ints& values, int first) {
+    return Spatial(values.data() + first, values.data() + first + rank);
+  };
+  const Ints pads = settings.text("auto_pad", "") == "VALID" ? Ints(2 * kernel.size()) : list("pads", 2 * rank, 0);
+  return {spatial(checked_list("the kernel", kernel, rank, 1), 0),
+          spatial(list("strides", rank, 1), 0),
+          spatial(list("dilations", rank, 1), 0),
+          spatial(pads, 0),
+          spatial(pads, rank),
+          bounded("group", settings.integer("group", 1), 1)};
+}
+
+bool pads_itself(const Settings& settings) { return settings.text("auto_pad", "").starts_with("SAME"); }
+
+Dim leading_share(const Settings& settings, const Dim& total) {
+  return settings.text("auto_pad", "") == "SAME_UPPER" ? total / 2 : total - total / 2;
+}
+
+void require_proportionate(const Shape& padded, const Shape& image) {
+  const auto cells = [](const Shape& shape) {
+    double count = 1;
+    for (const Dim& size : shape) count *= static_cast<double>(sample(size));
+    return count;
+  };
+  if (cells(padded) > 0x1p24 + 4096 * cells(image))
+    fail("the window's settings make an image of ", padded, " from one of ", image, ", which is too large");
+}
+
+Sliding::Sliding(const Settings& settings, const Tensor& x, const Ints& kernel, bool pin)
+    : window(window_of(settings, kernel)), overhang(Spatial::filled(window.rank(), 0)) {
+  if (x.dim() != window.rank() + 2)
+    fail("found an input of shape ", x.shape(), " for the kernel ", kernel, ", expected ", window.rank() + 2, " axes");
+  Shape padded_sizes;
+  for (int axis = window.rank() - 1; axis >= 0; --axis) {
+    const Dim size = x.size(axis + 2);
+    const int64_t stride = window.stride[axis], extent = window.extent(axis);
+    int64_t &begin = window.pad_begin[axis], &end = window.pad_end[axis];
+    Dim before = 0, after = 0;
+    if (pads_itself(settings)) {
+      const Dim total = stride == 1 || extent == 1 ? extent - 1 : maximum(extent - 1 - (size - 1) % stride, 0);
+      before = leading_share(settings, total);
+      after = total - before;
+      begin = end = 0;
+      if (pin || !is_dynamic(total)) {
+        pinned_size(total, "auto_pad");
+        begin = sample(std::exchange(before, 0));
+        end = sample(std::exchange(after, 0));
+      }
+    } else if (settings.flag("ceil_mode")) {
+      // Rounding up is more padding at the end, but never so much that a window starts in it.
+      overhang[axis] = std::max<int64_t>(std::min(stride - 1, extent - 1 - end), 0);
+      const int64_t spare = sample(size) + begin + end + overhang[axis] - extent;
+      if (!is_symbolic(current(size)) && spare >= 0)
+        overhang[axis] = std::max<int64_t>(overhang[axis] - spare % stride, 0);
+      end += overhang[axis];
+    }
+    amounts.push_back(before);
+    amounts.push_back(after);
+    padded_sizes.insert(0, sample(size + before + after) + begin + end);
+  }
+  if (!is_symbolic(amounts)) amounts.clear();
+  require_proportionate(padded_sizes, spatial_sizes(x));
+}
+
+Tensor Sliding::padded(const Tensor& x, double value) const {
+  return amounts.empty() ? x : pad(x, amounts, {.value = value});
+}
+
+std::string auto_pad_refusal(const Settings& settings) {
+  return unless_among(settings, "auto_pad", {"", "NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER"});
+}
+
+}  // namespace gradcast::detail::importing::layers

@@ -1,0 +1,85 @@
+#include "support.h"
+
+namespace gradcast::detail::importing::layers {
+
+const Tensor& input_of_rank(const Call& call, size_t index, int least, int most) {
+  const Tensor& input = call[index];
+  if (input.dim() < least || input.dim() > most) {
+    fail("input ", index, " has shape ", input.shape(), ", expected ", least, most > least ? message(" to ", most) : "",
+         most == 1 ? " axis" : " axes");
+  }
+  return input;
+}
+
+void require_input_shape(const Call& call, size_t index, const Shape& shape) {
+  if (!require_equal(OpKind::Reshape, call[index].shape(), shape))
+    fail("input ", index, " has shape ", call[index].shape(), ", expected ", shape);
+}
+
+void require_input_within(const Call& call, size_t index, const Shape& shape) {
+  const Sizes& sizes = sizes_of(call[index]);
+  bool fits = sizes.size() <= shape.size();
+  for (int from_end = 1; fits && from_end <= sizes.size(); ++from_end) {
+    const int64_t size = sizes[sizes.size() - from_end];
+    fits = size == 1 || size == sample(shape[shape.size() - from_end]);
+  }
+  if (!fits) fail("input ", index, " has shape ", call[index].shape(), ", expected it to broadcast to ", shape);
+}
+
+int64_t bounded(std::string_view what, int64_t value, int64_t least, int64_t most) {
+  if (value < least || value > most) fail("found ", value, " for ", what, ", expected ", least, " to ", most);
+  return value;
+}
+
+std::string unless_among(const Settings& settings, std::string_view name,
+                         std::initializer_list<std::string_view> known) {
+  if (!settings.has(name) || std::find(known.begin(), known.end(), settings.text(name)) != known.end()) return "";
+  return message(name, " = '", settings.text(name), "'");
+}
+
+Axes spatial_axes(const Tensor& x) {
+  Axes axes;
+  for (int axis = 2; axis < x.dim(); ++axis) axes.push_back(axis);
+  return axes;
+}
+
+Tensor with_channels_last(const Tensor& x) {
+  Axes order = axes_but_channels(x.dim());
+  order.push_back(1);
+  return x.permute(order);
+}
+
+Tensor with_channels_second(const Tensor& x) {
+  Axes order{0, x.dim() - 1};
+  for (int axis = 1; axis < x.dim() - 1; ++axis) order.push_back(axis);
+  return x.permute(order);
+}
+
+Tensor fitted(const Tensor& x, int axis, const Dim& size, double value) {
+  const Dim missing = maximum(size - x.size(axis), 0);
+  const Tensor longer =
+      always_equal(missing, 0)
+          ? x
+          : cat({x, full(with_size(x.shape(), axis_of(axis, x.dim()), missing), value, x.dtype())}, axis);
+  return always_equal(longer.size(axis), size) ? longer : longer.narrow(axis, 0, size);
+}
+
+Tensor saturated(const Tensor& x, DType dtype) {
+  const bool has_sign = dtype == int8 || dtype == int16 || dtype == int32 || dtype == int64;
+  const double limit = std::ldexp(1.0, static_cast<int>(8 * element_size(dtype)) - (has_sign ? 1 : 0));
+  return clamp(round(x), has_sign ? -limit : 0.0, std::floor(std::nextafter(limit, 0.0))).to(dtype);
+}
+
+Tensors translate_widened(const Call& call, Tensors (*translate)(const Call&)) {
+  if (call[0].dtype() != float16) return translate(call);
+  const auto converted = [](Tensors values, DType from, DType to) {
+    for (Tensor& value : values) {
+      if (value.defined() && value.dtype() == from) value = value.to(to);
+    }
+    return values;
+  };
+  const Tensors wide = converted(call.in, float16, float32);
+  return converted(translate({{call.node, call.opset}, wide, call.modes, call.known}), float32, float16);
+}
+
+}  // namespace gradcast::detail::importing::layers
