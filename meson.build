@@ -43,6 +43,18 @@ gradcast_dep = declare_dependency(link_with: gradcast, include_directories: publ
 meson.override_dependency('gradcast', gradcast_dep)
 import('pkgconfig').generate(gradcast, description: 'Trains small neural nets in C++ and exports them to ONNX')
 
+if not meson.is_subproject()
+  subdir('cli')
+  # It is defined here so that it is build/gradcast.
+  executable(
+    'gradcast',
+    tool_sources,
+    link_with: tool_arguments,
+    dependencies: gradcast_dep,
+    implicit_include_directories: false,
+    install: true,
+  )
+endif
 if get_option('examples')
   subdir('examples')
   subdir('bench')

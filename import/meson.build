@@ -1,5 +1,6 @@
 import_includes = include_directories('include', 'internal')
 import_sources = files('src/call.cpp', 'src/known_values.cpp', 'src/model.cpp', 'src/program.cpp', 'src/reexport.cpp')
+import_sources += files('src/summary.cpp')
 subdir('src/files')
 subdir('src/operators')
 subdir('src/rewrites')

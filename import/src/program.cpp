@@ -7,22 +7,10 @@
 
 #include "autograd/trace.h"
 #include "operators/operators.h"
+#include "summary.h"
 
 namespace gradcast::detail::importing {
 namespace {
-
-ValueSpec spec_of(const onnx::ValueInfo& info, bool optional) {
-  ValueSpec spec{info.name, info.dtype, {}, optional};
-  if (!info.has_shape) return spec;
-  spec.shape.emplace();
-  for (const auto& size : info.shape) {
-    const auto* name = std::get_if<std::string>(&size);
-    const std::string unnamed = message(info.name, "_", spec.shape->size());
-    spec.shape->push_back(name == nullptr ? AxisSpec(std::get<int64_t>(size))
-                                          : (name->empty() ? unnamed : *name).c_str());
-  }
-  return spec;
-}
 
 void require_fit(const ValueSpec& spec, const Tensor& given) {
   if (given.dtype() != spec.dtype)
@@ -78,6 +66,19 @@ Tensors translate(const Program::Step& step, const Call& call) {
 }
 
 }  // namespace
+
+ValueSpec spec_of(const onnx::ValueInfo& info, bool optional) {
+  ValueSpec spec{info.name, info.dtype, {}, optional};
+  if (!info.has_shape) return spec;
+  spec.shape.emplace();
+  for (const auto& size : info.shape) {
+    const auto* name = std::get_if<std::string>(&size);
+    const std::string unnamed = message(info.name, "_", spec.shape->size());
+    spec.shape->push_back(name == nullptr ? AxisSpec(std::get<int64_t>(size))
+                                          : (name->empty() ? unnamed : *name).c_str());
+  }
+  return spec;
+}
 
 std::string describe(const onnx::Node& node) {
   return message("node '", node.name.empty() && !node.outputs.empty() ? node.outputs[0] : node.name, "' (",

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "operators.h"
+#include "summary.h"
 
 namespace gradcast::detail::importing {
 namespace {
@@ -39,6 +40,8 @@ const std::map<std::string_view, const Operator*>& registry() {
   return by_name;
 }
 
+}  // namespace
+
 std::string problem_of(const onnx::Node& node, int opset) {
   const Operator* op = find_operator(node.op_type);
   if (op == nullptr) return node.op_type;
@@ -50,8 +53,6 @@ std::string problem_of(const onnx::Node& node, int opset) {
   }
   return refusal.empty() ? "" : message(node.op_type, " (", refusal, ")");
 }
-
-}  // namespace
 
 const Operator* find_operator(std::string_view name) {
   const auto found = registry().find(name);

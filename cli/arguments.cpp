@@ -1,0 +1,278 @@
+#include <gradcast/export/options.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <charconv>
+
+#include "commands.h"
+#include "text.h"
+
+// The command line. Only this file sees CLI11, which is slow to compile.
+namespace gradcast::cli {
+namespace {
+
+using CLI::App;
+
+/// CLI11's own ranges let NaN pass, and show their open ends as numbers of 300 digits.
+CLI::Validator number_check(const std::string& expected, const std::function<bool(double)>& holds) {
+  const auto problem = [=](const std::string& given) {
+    double number = 0;
+    const bool valid = CLI::detail::lexical_cast(given, number) && std::isfinite(number) && holds(number);
+    return valid ? "" : text("found '", given, "', expected ", expected);
+  };
+  return {problem, ""};
+}
+
+CLI::Validator within(int64_t least, int64_t most = 1'000'000'000) {
+  return number_check(text(least, " to ", most), [=](double number) { return number >= least && number <= most; });
+}
+CLI::Validator positive() {
+  return number_check("a number above 0", [](double number) { return number > 0; });
+}
+CLI::Validator not_negative() {
+  return number_check("a number of at least 0", [](double number) { return number >= 0; });
+}
+CLI::Validator one_of(const Names& names) {
+  return CLI::IsMember(names,
+                       [](const std::string& name) {
+                         return CLI::detail::find_and_replace(CLI::detail::to_lower(name), "_", "-");
+                       })
+      .description("");
+}
+
+/// Each use takes one value, so that the option may stand before the model's path.
+CLI::Option* add_list(App& app, const std::string& name, Names& list, const char* type, const char* help) {
+  return app.add_option(name, list, help)->allow_extra_args(false)->type_name(type);
+}
+
+template <class Value>
+CLI::Option* add_value(App& app, const char* name, Value& value, const char* type, const std::string& help) {
+  return app.add_option(name, value, help)->type_name(type);
+}
+
+void add_model(App& app, ModelArguments& model, const char* name = "MODEL") {
+  app.add_option(name, model.path, "An .onnx or .json file, or the folder of a bundle")->required()->type_name("");
+  app.option_defaults()->group("Model");
+  add_value(app, "--signature", model.signature, "KEY", "Which function of a bundle");
+  add_list(app, "--outputs", model.outputs, "A,B", "Cut the model at these values")->delimiter(',');
+  app.add_flag("--dynamic-batch", model.dynamic_batch, "Free the batch of a file that was exported at a fixed size");
+  add_list(app, "--fix", model.fixed_inputs, "NAME=1,2", "Make an input a constant, from numbers or a tensor file");
+  add_value(app, "--threads", model.threads, "N", "By default, one for each usable core")->check(within(1));
+  app.option_defaults()->group("Options");
+}
+
+void add_sizes(App& app, ModelArguments& model) {
+  const auto parse = [&model](const Names& items) {
+    for (const std::string& item : items) {
+      const size_t equals = item.rfind('=');
+      const char* last = item.data() + item.size();
+      int64_t size = 0;
+      if (equals == item.npos || std::from_chars(item.data() + equals + 1, last, size).ptr != last || size < 1)
+        throw CLI::ValidationError("--size", text("found '", item, "', expected AXIS=N with N above 0"));
+      model.sizes[item.substr(0, equals)] = size;
+    }
+  };
+  app.add_option_function<Names>("--size", parse, "The size to trace a dynamic axis at")
+      ->allow_extra_args(false)
+      ->type_name("AXIS=N")
+      ->group("Model");
+}
+
+void add_training_modes(App& app, ModelArguments& model) {
+  app.option_defaults()->group("Model");
+  app.add_flag("--train-batch-norm", model.train_batch_norm, "Use each batch's statistics, and update the stored ones");
+  app.add_flag("--train-dropout", model.train_dropout, "Let Dropout nodes drop");
+  add_list(app, "--trainable", model.trainable, "PATTERN", "Train these weights although they look like constants");
+  app.option_defaults()->group("Options");
+}
+
+void add_saving(App& app, SaveArguments& save) {
+  add_value(app, "--opset", save.opset, "N", "By default the file's, or the nearest that can be written")
+      ->check(within(min_opset, max_opset));
+  app.add_flag("--external-data", save.external_data, "Put the weights beside OUT.onnx, into OUT.onnx.data");
+}
+
+void add_csv(App& app, CsvArguments& csv) {
+  const auto is_separator = [](const std::string& given) {
+    return given.size() == 1 || given == "tab" ? "" : text("found '", given, "', expected one character or 'tab'");
+  };
+  app.option_defaults()->group("Tables");
+  add_list(app, "--csv-inputs", csv.inputs, "A,B", "The columns to read, in order; by default all")->delimiter(',');
+  add_list(app, "--csv-ignore", csv.ignore, "A,B", "Columns to leave out")->delimiter(',');
+  add_value(app, "--csv-header", csv.header, "BOOL", "Whether a row names the columns: true or false");
+  add_value(app, "--csv-separator", csv.separator, "CHAR", "A character, or 'tab'")->check(is_separator);
+  add_value(app, "--csv-decimal", csv.decimal, "CHAR", "'.' or ','")->check(one_of({".", ","}));
+  add_value(app, "--csv-skip-lines", csv.skip_lines, "N", "Lines at the top to pass over")->check(within(0));
+  app.add_flag("--csv-allow-missing", csv.allow_missing, "Read empty cells and NA as NaN");
+  app.add_flag("--csv-windows-1252", csv.windows_1252, "The file's encoding, if it is not Unicode");
+  app.option_defaults()->group("Options");
+}
+
+void add_info(App& app, InfoArguments& info) {
+  add_model(app, info.model);
+  add_sizes(app, info.model);
+  CLI::Option* values = app.add_flag("--values", info.values, "List every computed value: the places to cut");
+  CLI::Option* json = app.add_flag("--json", info.json, "Print one JSON object");
+  app.add_flag("--dot", info.dot, "Print the graph for Graphviz")->excludes(values)->excludes(json);
+}
+
+void add_check(App& app, ModelArguments& model) {
+  add_model(app, model);
+  add_sizes(app, model);
+}
+
+void add_run(App& app, RunArguments& run) {
+  add_list(app, "-i,--input", run.inputs, "TENSORS", "FILE.safetensors, [NAME=]FILE.npy, [NAME=]FILE.csv or NAME=1,2");
+  add_list(app, "-o,--output", run.outputs, "TENSORS", "The same kinds of file; by default, prints the outputs");
+  add_model(app, run.model);
+  add_csv(app, run.csv);
+}
+
+void add_convert(App& app, ConvertArguments& convert) {
+  add_model(app, convert.model, "IN");
+  add_value(app, "OUT", convert.save.path, "", ".onnx or .json, or .safetensors for the weights alone")->required();
+  add_saving(app, convert.save);
+  add_sizes(app, convert.model);
+}
+
+void add_loss(App& app, LossArguments& loss) {
+  app.option_defaults()->group("Loss");
+  add_value(app, "--loss", loss.name, "NAME", joined(loss_names()))->required()->transform(one_of(loss_names()));
+  add_value(app, "--label-smoothing", loss.label_smoothing, "X", "For cross-entropy")->check(within(0, 1));
+  add_value(app, "--class-axis", loss.class_axis, "N", "For cross-entropy and nll; 1 by default, -1 for the last");
+  add_value(app, "--delta", loss.delta, "X", "Where huber and smooth-l1 turn straight; 1 by default")
+      ->check(positive());
+}
+
+void add_optimizer(App& app, OptimizerArguments& optimizer) {
+  app.option_defaults()->group("Optimizer (adam by default; settings default to PyTorch's)");
+  add_value(app, "--optimizer", optimizer.name, "NAME", joined(optimizer_names()))
+      ->transform(one_of(optimizer_names()));
+  add_value(app, "--lr", optimizer.lr, "X", "The learning rate")->check(not_negative());
+  add_value(app, "--weight-decay", optimizer.weight_decay, "X", "Decoupled for adamw and lamb")->check(not_negative());
+  CLI::Option* momentum =
+      add_value(app, "--momentum", optimizer.momentum, "X", "For sgd and rmsprop")->check(not_negative());
+  app.add_flag("--nesterov", optimizer.nesterov, "For sgd")->needs(momentum);
+  add_value(app, "--betas", optimizer.betas, "X", "For adam and its kin, such as 0.9,0.999")
+      ->expected(2)
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->check(within(0, 1));
+  add_value(app, "--eps", optimizer.eps, "X", "Added to an adaptive optimizer's divisor")->check(not_negative());
+  add_value(app, "--schedule", optimizer.schedule, "NAME", joined(schedule_names()))
+      ->transform(one_of(schedule_names()));
+}
+
+void add_train(App& app, TrainArguments& train) {
+  add_list(app, "--data", train.data, "TENSORS", "The inputs and the targets, in files as for run")->required();
+  add_value(app, "--target", train.target, "NAME", "The key, or the table's column, of the targets")->required();
+  add_value(app, "--predict", train.predict, "NAME", "The output, or earlier value, that the loss sees");
+  add_value(app, "-o,--output", train.save.path, "OUT", "The tuned model: .onnx, .json or .safetensors")->required();
+  add_saving(app, train.save);
+  add_value(app, "--epochs", train.epochs, "N", "In all, with those before a resume; 1 by default")->check(within(1));
+  add_value(app, "--batch", train.batch, "N", "Rows in a step; 32 by default")->check(within(1));
+  add_value(app, "--seed", train.seed, "N", "For shuffling, the split and dropout; 0 by default");
+  app.add_flag("--no-shuffle", train.no_shuffle, "Take the rows in the file's order");
+  app.add_flag("--drop-last", train.drop_last, "Skip an epoch's last batch if it is short");
+  add_list(app, "--freeze", train.freeze, "PATTERN", "Leave these parameters as they are; * stands for any text");
+  add_list(app, "--unfreeze", train.unfreeze, "PATTERN", "Exceptions to --freeze");
+  app.add_flag("-q,--quiet", train.quiet, "Show no progress");
+  add_loss(app, train.loss);
+  add_optimizer(app, train.optimizer);
+  add_value(app, "--clip-norm", train.clip_norm, "X", "The largest norm of the gradients")->check(positive());
+
+  app.option_defaults()->group("Validation and checkpoints");
+  CLI::Option* validation = add_list(app, "--validation", train.validation, "TENSORS", "Data to test on each epoch");
+  add_value(app, "--validation-split", train.validation_split, "X", "Or this share of the rows, picked at random")
+      ->check(number_check("a number between 0 and 1", [](double share) { return share > 0 && share < 1; }))
+      ->excludes(validation);
+  add_value(app, "--patience", train.patience, "N", "Stop after so many epochs without a lower loss")->check(within(1));
+  app.add_flag("--restore-best", train.restore_best, "Write the weights of the epoch with the lowest loss");
+  CLI::Option* checkpoint = add_value(app, "--checkpoint", train.checkpoint, "FILE", "Saved each epoch and on Ctrl-C");
+  add_value(app, "--checkpoint-steps", train.checkpoint_steps, "N", "Also save it every so many steps")
+      ->check(within(1))
+      ->needs(checkpoint);
+  app.add_flag("--resume", train.resume, "Continue from the checkpoint, if it exists")->needs(checkpoint);
+  add_value(app, "--log", train.log, "FILE.csv", "Each epoch's figures");
+  add_value(app, "--plot", train.plot, "FILE.svg", "The same as charts");
+
+  add_model(app, train.model);
+  add_training_modes(app, train.model);
+  add_csv(app, train.csv);
+  add_list(app, "--csv-classes", train.csv.classes, "A,B", "The target's labels, in order; by default sorted")
+      ->delimiter(',')
+      ->group("Tables");
+}
+
+void add_bench(App& app, BenchArguments& bench) {
+  app.add_flag("--train", bench.train, "Time MSE against a random target, backward and Adam too");
+  add_value(app, "--batch", bench.batch, "N", "By default 1, or the file's fixed size")->check(within(1));
+  add_value(app, "--seconds", bench.seconds, "X", "How long to measure; 1 by default")->check(positive());
+  app.add_flag("--json", bench.json, "Print one JSON object, with the median step as step_us");
+  add_model(app, bench.model);
+  add_sizes(app, bench.model);
+  add_training_modes(app, bench.model);
+}
+
+std::string examples_text(const Names& lines) { return "Examples:\n  gradcast " + joined(lines, "\n  gradcast "); }
+
+struct CommandLine {
+  template <class Arguments>
+  void add(const char* name, const char* summary, void (*declare)(App&, Arguments&), void (*command)(const Arguments&),
+           const Names& examples) {
+    const auto arguments = std::make_shared<Arguments>();
+    App& subcommand = *app.add_subcommand(name, summary)->footer(examples_text(examples));
+    declare(subcommand, *arguments);
+    subcommand.callback([=, this] { chosen = [=] { command(*arguments); }; });
+  }
+
+  App app{"Inspects, runs, converts, fine-tunes and times ONNX models.", "gradcast"};
+  std::function<void()> chosen;
+};
+
+}  // namespace
+
+std::function<void()> parse_command(int argc, const char* const* argv) {
+  CommandLine line;
+  App& app = line.app;
+  app.set_version_flag("--version", "gradcast " GRADCAST_VERSION);
+  app.require_subcommand(0, 1)->group("Commands");
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.get_formatter()->column_width(34);
+  const std::string running = "run net.onnx --input in.safetensors --output out.safetensors";
+  const std::string training =
+      "train net.onnx --data d.safetensors --target y --loss mse --optimizer sgd --lr 0.05 --output tuned.onnx";
+
+  line.add("info", "Show a model's signature, operators and weights", add_info, info,
+           {"info net.onnx --values", "info net.onnx --dot > net.dot"});
+  line.add("check", "Check that a model is well formed and can run", add_check, check, {"check net.onnx"});
+  app.add_subcommand("ops", "List the operators that import and export")->footer(examples_text({"ops"}))->callback([&] {
+    line.chosen = ops;
+  });
+  line.add("run", "Compute a model's outputs", add_run, run,
+           {running, "run net.onnx --input x=in.npy --output out.csv"});
+  line.add("convert", "Write a model in another format or opset", add_convert, convert,
+           {"convert net.onnx net.json", "convert net.onnx any_batch.onnx --dynamic-batch --opset 21"});
+  line.add("optimize", "Fold constants and BatchNorm, and drop needless nodes", add_convert, optimize,
+           {"optimize net.onnx lean.onnx"});
+  line.add("train", "Fine-tune a model", add_train, train,
+           {training, "train net.onnx --data rows.csv --target kind --loss cross-entropy --epochs 20 -o tuned.onnx"});
+  line.add("bench", "Time a compiled inference or training step", add_bench, bench,
+           {"bench net.onnx --train --batch 32 --threads 2 --json"});
+  app.footer(examples_text({"info net.onnx", running, training, "train --help"}));
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return [] {};
+  } catch (const CLI::ParseError& error) {
+    const std::vector<App*> used = app.get_subcommands();
+    fail<UsageError>(error.what(), "; see 'gradcast ", used.empty() ? "" : used[0]->get_name() + " ", "--help'");
+  }
+  if (!line.chosen) fail<UsageError>("expected a command; see 'gradcast --help'");
+  return line.chosen;
+}
+
+}  // namespace gradcast::cli

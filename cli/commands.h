@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+// Each command and what its command line says, as plain data.
+namespace gradcast::cli {
+
+using Names = std::vector<std::string>;
+
+/// A fault of the command line itself, as opposed to one of a file.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// What the command line asks for.
+std::function<void()> parse_command(int argc, const char* const* argv);
+
+struct ModelArguments {
+  std::string path, signature;
+  Names outputs, fixed_inputs, trainable;
+  bool dynamic_batch = false, train_batch_norm = false, train_dropout = false;
+  std::map<std::string, int64_t> sizes;  ///< Of dynamic axes.
+  std::optional<int> threads;
+};
+
+struct CsvArguments {
+  Names inputs, ignore, classes;
+  std::string separator, decimal;
+  std::optional<bool> header;
+  int64_t skip_lines = 0;
+  bool allow_missing = false, windows_1252 = false;
+};
+
+struct SaveArguments {
+  std::string path;
+  std::optional<int> opset;
+  bool external_data = false;
+};
+
+struct InfoArguments {
+  ModelArguments model;
+  bool values = false, json = false, dot = false;
+};
+void info(const InfoArguments& arguments);
+
+void check(const ModelArguments& arguments);
+
+void ops();
+
+struct RunArguments {
+  ModelArguments model;
+  Names inputs, outputs;
+  CsvArguments csv;
+};
+void run(const RunArguments& arguments);
+
+struct ConvertArguments {
+  ModelArguments model;
+  SaveArguments save;
+};
+void convert(const ConvertArguments& arguments);
+void optimize(const ConvertArguments& arguments);
+
+struct LossArguments {
+  std::string name;
+  std::optional<double> label_smoothing, delta;
+  std::optional<int> class_axis;
+};
+Names loss_names();
+
+struct OptimizerArguments {
+  std::string name = "adam", schedule;
+  std::optional<double> lr, momentum, weight_decay, eps;
+  std::vector<double> betas;
+  bool nesterov = false;
+};
+Names optimizer_names();
+Names schedule_names();
+
+struct TrainArguments {
+  ModelArguments model;
+  SaveArguments save;
+  CsvArguments csv;
+  LossArguments loss;
+  OptimizerArguments optimizer;
+  Names data, validation, freeze, unfreeze;
+  std::string target, predict, checkpoint, log, plot;
+  int64_t epochs = 1, batch = 32, seed = 0, checkpoint_steps = 0;
+  std::optional<double> validation_split, clip_norm;
+  std::optional<int64_t> patience;
+  bool no_shuffle = false, drop_last = false, restore_best = false, resume = false, quiet = false;
+};
+void train(const TrainArguments& arguments);
+
+struct BenchArguments {
+  ModelArguments model;
+  std::optional<int64_t> batch;
+  double seconds = 1;
+  bool train = false, json = false;
+};
+void bench(const BenchArguments& arguments);
+
+}  // namespace gradcast::cli

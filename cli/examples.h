@@ -1,0 +1,45 @@
+#pragma once
+
+#include <gradcast/data/loader.h>
+
+#include "objective.h"
+
+// The data of `train`.
+namespace gradcast::cli {
+
+/// Inputs and targets, of which `rows` lists those in use.
+struct Examples {
+  struct Input {
+    Tensor values;  ///< Undefined for a default.
+    bool has_rows;  ///< Otherwise each batch gets the whole of it.
+  };
+
+  /// Its inputs are row numbers. That lets `Trainer`, which passes one tensor, feed a model with several inputs.
+  data::Loader loader(const data::LoaderOptions& options) const;
+  std::vector<Tensor> inputs_at(const Tensor& numbers) const;
+
+  std::vector<Input> inputs;  ///< In the model's order.
+  Tensor target, rows;
+  Names classes;  ///< The text labels that the targets number, if a table had them.
+};
+
+/// Reads the data for `model`, which has one output. `accepted` are the inputs that the files may have.
+struct ExampleReader {
+  Examples read(const Names& files, const Names& classes) const;
+
+  const Model& model;
+  Specs accepted;
+  const Objective& objective;
+  const TrainArguments& arguments;
+};
+
+/// Moves a random share of the rows to the result.
+Examples split_off(Examples& examples, double share);
+
+/// Finds a batch that the model cannot take before training reaches it.
+void require_batches_fit(const Model& model, const Examples& examples, const data::LoaderOptions& options);
+
+/// The sizes that the data gives the dynamic axes other than the batch.
+AxisSizes sizes_in(const Model& model, const Examples& examples);
+
+}  // namespace gradcast::cli

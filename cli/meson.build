@@ -1,0 +1,30 @@
+# Without CLI11 there is no tool, and the library builds all the same.
+cli11 = dependency('CLI11', include_type: 'system', required: false, disabler: true)
+
+# Nothing in the parser is hot, and CLI11 takes long to optimise.
+tool_arguments = static_library(
+  'gradcast_arguments',
+  'arguments.cpp',
+  cpp_args: '-DGRADCAST_VERSION="@0@"'.format(meson.project_version()),
+  include_directories: public_includes,
+  dependencies: cli11,
+  override_options: ['optimization=0'],
+)
+tool_sources = files(
+  'bench.cpp',
+  'check.cpp',
+  'convert.cpp',
+  'examples.cpp',
+  'info.cpp',
+  'main.cpp',
+  'model_files.cpp',
+  'objective.cpp',
+  'ops.cpp',
+  'optimizers.cpp',
+  'read_tensors.cpp',
+  'run.cpp',
+  'specs.cpp',
+  'text.cpp',
+  'train.cpp',
+  'write_tensors.cpp',
+)

@@ -1,0 +1,81 @@
+#include "model_files.h"
+
+#include <gradcast/cpu.h>
+#include <gradcast/import/read.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "tensor_files.h"
+
+namespace gradcast::cli {
+
+OnnxModel read_file(const ModelArguments& arguments) {
+  if (arguments.threads) set_num_threads(*arguments.threads);
+  return read_onnx(arguments.path, arguments.signature);
+}
+
+Model load(const OnnxModel& file, const ModelArguments& arguments) {
+  StateDict fixed;
+  if (!arguments.fixed_inputs.empty()) {
+    const Specs inputs = summarize(file).inputs;
+    fixed = read_tensors(arguments.fixed_inputs, inputs);
+    for (auto& [name, value] : fixed) value = converted(value, *find_spec(inputs, name));
+  }
+  return Model(file, {.outputs = arguments.outputs,
+                      .fixed_inputs = fixed,
+                      .dynamic_batch = arguments.dynamic_batch,
+                      .train_batch_norm = arguments.train_batch_norm,
+                      .train_dropout = arguments.train_dropout,
+                      .trainable = arguments.trainable});
+}
+
+Specs with_unused_inputs(const Model& model, const OnnxModel& file, const ModelArguments& arguments) {
+  Specs inputs = model.inputs();
+  const Specs declared = summarize(file).inputs;
+  const StateDict fixed = read_tensors(arguments.fixed_inputs, declared);
+  for (const ValueSpec& input : declared) {
+    if (find_spec(inputs, input.name) == nullptr && !fixed.contains(input.name))
+      inputs.emplace_back(input).optional = true;
+  }
+  return inputs;
+}
+
+bool changes_graph(const ModelArguments& arguments) {
+  return arguments.dynamic_batch || !arguments.outputs.empty() || !arguments.fixed_inputs.empty();
+}
+
+Samples samples_for(const Model& model, const AxisSizes& sizes) { return model.exportable(sizes).source().samples; }
+
+void check_destination(const SaveArguments& arguments) {
+  const std::filesystem::path extension = std::filesystem::path(arguments.path).extension();
+  if (extension != ".onnx" && extension != ".json" && extension != ".safetensors") {
+    fail<UsageError>("cannot tell the format of '", arguments.path,
+                     "': expected .onnx or .json, or .safetensors for the weights alone");
+  }
+  if (arguments.external_data && extension != ".onnx")
+    fail<UsageError>("--external-data needs an .onnx file, but found '", arguments.path, "'");
+  std::filesystem::path existing = std::filesystem::absolute(arguments.path);
+  if (std::filesystem::is_directory(existing)) fail("cannot write '", arguments.path, "': it is a folder");
+  do existing = existing.parent_path();
+  while (!std::filesystem::exists(existing));
+  if (!std::filesystem::is_directory(existing) || access(existing.c_str(), W_OK) != 0)
+    fail("cannot write '", arguments.path, "': '", existing.string(), "' is no folder that can be written to");
+}
+
+ExportOptions export_options(const OnnxModel& file, const SaveArguments& arguments) {
+  // Infinities in another exporter's weights, such as masks, are meant to be there.
+  return {.opset = arguments.opset.value_or(std::clamp(summarize(file).opset, min_opset, max_opset)),
+          .check_finite = false};
+}
+
+OnnxModel exported(const Model& model, const AxisSizes& sizes, const ExportOptions& options) {
+  return sizes.empty() ? to_onnx(model, options) : to_onnx(model, samples_for(model, sizes), options);
+}
+
+void save(const OnnxModel& model, const SaveArguments& arguments) {
+  model.save(arguments.path,
+             {.external_data = arguments.external_data ? ExternalData::Always : ExternalData::WhenNeeded});
+}
+
+}  // namespace gradcast::cli

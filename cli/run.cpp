@@ -1,0 +1,28 @@
+#include <gradcast/autograd.h>
+
+#include <cstdio>
+
+#include "model_files.h"
+#include "tensor_files.h"
+
+namespace gradcast::cli {
+
+void run(const RunArguments& arguments) {
+  const OnnxModel file = read_file(arguments.model);
+  const Model model = load(file, arguments.model);
+  const std::vector<TensorArgument> destinations = parse_destinations(arguments.outputs, model.outputs());
+  const StateDict given =
+      read_tensors(arguments.inputs, with_unused_inputs(model, file, arguments.model), arguments.csv);
+
+  const NoGrad no_grad;
+  const StateDict results = model.run(inputs_for(model, given));
+  NamedTensors in_order;
+  for (const ValueSpec& output : model.outputs()) in_order.emplace_back(output.name, results.at(output.name));
+  if (!destinations.empty()) return write_tensors(destinations, in_order);
+  for (const auto& [name, result] : in_order) {
+    print_line(text(name, ": ", type_text(spec_of(name, result))));
+    std::puts(to_string(result).c_str());
+  }
+}
+
+}  // namespace gradcast::cli
