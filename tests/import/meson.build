@@ -1,4 +1,5 @@
 sources = files(
   'model_test.cpp',
+  'operators_test.cpp',
 )
 has_native_cases = false

@@ -1,0 +1,117 @@
+"""Puts the cases of ONNX's conformance suite through `gradcast run`."""
+
+import functools
+import os
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import onnx
+from claims import BUILD
+from onnx import TensorProto, numpy_helper
+from onnx.backend.test.loader import load_model_tests
+from safetensors.numpy import load_file, save_file
+
+SUITES = ["node", "pytorch-converted", "pytorch-operator", "simple"]
+INTEGER_TYPES = [f"{sign}INT{bits}" for sign in ["", "U"] for bits in [8, 16, 32, 64]]
+PLAIN_TYPES = {TensorProto.DataType.Value(name) for name in ["BOOL", "FLOAT16", "FLOAT", "DOUBLE", *INTEGER_TYPES]}
+RANDOM_OPERATORS = ("Bernoulli", "Multinomial", "Random")
+
+
+def tool(*arguments, folder):
+    environment = {**os.environ, "OMP_NUM_THREADS": "1"}
+    command = [BUILD.resolve() / "gradcast", *map(str, arguments)]
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=60, check=False)
+
+
+def run_model(model, inputs):
+    """The finished process, and the outputs by name if it succeeded."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "model.onnx").write_bytes(model)
+        save_file({key: np.array(value, order="C") for key, value in inputs.items()}, folder / "in.safetensors")
+        result = tool("run", "model.onnx", "--input", "in.safetensors", "--output", "out.safetensors", folder=folder)
+        return result, load_file(folder / "out.safetensors") if result.returncode == 0 else None
+
+
+def assert_same_outputs(found, expected, rtol, atol, values=True):
+    assert sorted(found) == sorted(expected)
+    for name, wanted in expected.items():
+        assert (found[name].dtype, found[name].shape) == (wanted.dtype, wanted.shape), name
+        if values and wanted.dtype.kind == "f":
+            np.testing.assert_allclose(found[name], wanted, rtol=rtol, atol=atol, err_msg=name)
+        elif values:
+            np.testing.assert_array_equal(found[name], wanted, err_msg=name)
+
+
+def unusual_type(value):
+    """The name of a value's type, unless it is a plain tensor."""
+    kind = value.type.WhichOneof("value")
+    if kind != "tensor_type":
+        return kind.removesuffix("_type")
+    element = value.type.tensor_type.elem_type
+    return None if element in PLAIN_TYPES else TensorProto.DataType.Name(element)
+
+
+class Case:
+    def __init__(self, test):
+        self.suite, self.name, self.folder = test.kind, test.name.removeprefix("test_"), Path(test.model_dir)
+        self.rtol, self.atol = test.rtol, test.atol
+
+    @functools.cached_property
+    def graph(self):
+        return onnx.load(self.folder / "model.onnx").graph
+
+    @functools.cached_property
+    def unusual_types(self):
+        return {unusual_type(value) for value in [*self.graph.input, *self.graph.output]} - {None}
+
+    def arrays(self, kind):
+        initialized = {tensor.name for tensor in self.graph.initializer}
+        values = [v for v in self.graph.input if v.name not in initialized] if kind == "input" else self.graph.output
+        paths = (self.folder / f"test_data_set_0/{kind}_{index}.pb" for index in range(len(values)))
+        return {v.name: numpy_helper.to_array(onnx.load_tensor(path)) for v, path in zip(values, paths, strict=True)}
+
+    @functools.cached_property
+    def is_random(self):
+        def drops(node):
+            if node.op_type != "Dropout" or len(node.input) < 3:
+                return False
+            inputs = self.arrays("input")
+            return inputs[node.input[1]] > 0 and inputs[node.input[2]]
+
+        return any(node.op_type.startswith(RANDOM_OPERATORS) or drops(node) for node in self.graph.node)
+
+    @property
+    def is_counted(self):
+        return not self.unusual_types and not self.is_random
+
+    @functools.cached_property
+    def run(self):
+        inputs = {} if self.unusual_types else self.arrays("input")
+        return run_model((self.folder / "model.onnx").read_bytes(), inputs)
+
+    def names_to_refuse(self):
+        """Its operators and its unusual types, those of casts and constants inside it included."""
+        attributes = [attribute for node in self.graph.node for attribute in node.attribute]
+        inner = {a.t.data_type if a.HasField("t") else a.i for a in attributes if a.HasField("t") or a.name == "to"}
+        inner_names = {TensorProto.DataType.Name(element) for element in inner - PLAIN_TYPES}
+        return {node.op_type for node in self.graph.node} | self.unusual_types | inner_names
+
+    def judge(self):
+        """True if it passes and False if it is refused by name. Anything else is an error."""
+        result, outputs = self.run
+        if result.returncode == 0:
+            assert not self.unusual_types, "it ran, although tensor files cannot hold its values"
+            assert_same_outputs(outputs, self.arrays("output"), self.rtol, self.atol, values=not self.is_random)
+            return True
+        assert result.returncode == 1, f"exit status {result.returncode}: {result.stderr}"
+        words = set(re.findall(r"\w+", result.stderr.lower()))
+        assert "not supported" in result.stderr, result.stderr
+        assert words & {name.lower() for name in self.names_to_refuse()}, result.stderr
+        return False
+
+
+CASES = [Case(test) for suite in SUITES for test in sorted(load_model_tests(kind=suite), key=lambda test: test.name)]
