@@ -1,4 +1,5 @@
 sources = files(
+  'layers_test.cpp',
   'model_test.cpp',
   'operators_test.cpp',
 )

@@ -53,6 +53,8 @@ Tensors integer_product(const Call& call) {
 }
 
 Tensors quantized_product(const Call& call) {
+  if (call[7].dtype() == int8)
+    fail("int8 results are not supported: ONNX's text saturates them, but its conformance suite wraps them round");
   return {requantized(call, matmul(centred(call, 0, 2, -2, int32), centred(call, 3, 5, -1, int32)), -2, -1)};
 }
 
