@@ -185,6 +185,23 @@ TEST_CASE("Attention gives zeros, forward and backward, for a query that sees no
   CHECK_CLOSE(grad({sum(found)}, {x})[0], grad({sum(expected)}, {x})[0]);
 }
 
+TEST_CASE("weights that reach the output only through a first state, a grid or a mask are trained") {
+  manual_seed(2);
+  const auto check_trained = [](const Shape& shape, NamedTensors weights, const onnx::Node& layer) {
+    weights.insert(weights.begin(), {{"before.weight", randn({2, 2})}, {"source", randn(shape)}});
+    const Model model(model_of({{"x", float32, {}, "", false}}, weights,
+                               {{"MatMul", "", {"source", "before.weight"}, {"made"}, {}}, layer}, {"y"}, 23));
+    sum(square(model(randn(shape)))).backward();
+    const auto [name, weight] = model.named_parameters().at(0);
+    CHECK(name == "before.weight");
+    CHECK(any(weight.grad() != 0).item<bool>());
+  };
+  check_trained({1, 3, 2}, {{"w", randn({1, 2, 2})}, {"r", randn({1, 2, 2})}},
+                {"RNN", "", {"x", "w", "r", "", "", "made"}, {"y"}, {{"hidden_size", 2}}});
+  check_trained({1, 3, 4, 2}, {}, {"GridSample", "", {"x", "made"}, {"y"}, {}});
+  check_trained({1, 1, 2, 2}, {}, {"Attention", "", {"x", "x", "x", "made"}, {"y"}, {}});
+}
+
 TEST_CASE("malformed settings of layers are errors that name them") {
   const auto run = [](const char* op, const NamedTensors& weights, const LayerSettings& settings) {
     return Model(layer_file(op, {1, 2, 4, 4}, weights, settings))(ones({1, 2, 4, 4}));

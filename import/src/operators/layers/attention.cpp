@@ -58,18 +58,22 @@ Tensors attention(const Call& call) {
   const double scale = call.has("scale") ? call.real("scale")
                                          : 1 / std::sqrt(static_cast<double>(pinned_size(query.size(3), "attention")));
   const double cap = call.real("softcap", 0);
-  // These are the stages that qk_matmul_output_mode counts.
-  Tensors stages{matmul(query * scale, shared_among(key, query.size(1)).transpose(2, 3))};
-  const Tensor offsets = score_offsets(call, stages[0].shape(), query.dtype());
+  const auto capped = [&](const Tensor& x) { return cap > 0 ? tanh(x / cap) * cap : x; };
+  const Tensor scores = matmul(query * scale, shared_among(key, query.size(1)).transpose(2, 3));
+  const auto moved_by = [&](const Tensor& offsets) { return offsets.defined() ? scores + offsets : scores; };
+  const Tensor offsets = score_offsets(call, scores.shape(), query.dtype());
   // A query that may see no key gets zeros, where the softmax would give NaN, forward and backward.
-  const bool may_be_blind = call.has_input(3) || call.has_input(6);
-  const Tensor blind = may_be_blind ? amax(offsets.detach(), -1, true) == -INFINITY : Tensor();
-  stages.push_back(offsets.defined() ? stages[0] + offsets : stages[0]);
-  stages.push_back(cap > 0 ? tanh(stages[1] / cap) * cap : stages[1]);
-  stages.push_back(may_be_blind ? where(blind, 0, softmax(where(blind, 0, stages[2]), -1)) : softmax(stages[2], -1));
-  const Tensor y = matmul(stages[3], shared_among(value, query.size(1)).to(query.dtype()));
-  return {rank == 4 ? y : y.transpose(1, 2).flatten(2), key, value,
-          stages[bounded("qk_matmul_output_mode", call.integer("qk_matmul_output_mode", 0), 0, 3)]};
+  const Tensor blind =
+      call.has_input(3) || call.has_input(6) ? amax(offsets.detach(), -1, true) == -INFINITY : Tensor();
+  const auto unless_blind = [&](const Tensor& x) { return blind.defined() ? where(blind, 0, x) : x; };
+  const Tensor weights = softmax(capped(moved_by(unless_blind(offsets))), -1);
+  const Tensor y = unless_blind(matmul(weights, shared_among(value, query.size(1)).to(query.dtype())));
+  Tensors outputs{rank == 4 ? y : y.transpose(1, 2).flatten(2), key, value};
+  if (call.wants_output(3)) {
+    const Tensors stages{scores, moved_by(offsets), capped(moved_by(offsets)), unless_blind(weights)};
+    outputs.push_back(stages[bounded("qk_matmul_output_mode", call.integer("qk_matmul_output_mode", 0), 0, 3)]);
+  }
+  return outputs;
 }
 
 Tensors rotary_embedding(const Call& call) {
@@ -98,7 +102,7 @@ Tensors rotary_embedding(const Call& call) {
 }
 
 constexpr Operator attention_table[] = {
-    {"Attention", widened<attention>, 0, inputs(3, 4, 5)},
+    {"Attention", widened<attention>},
     {"RotaryEmbedding", widened<rotary_embedding>, 0, inputs(1, 2)},
 };
 

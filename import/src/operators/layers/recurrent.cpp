@@ -116,10 +116,11 @@ std::string recurrent_refusal(const Settings& settings) {
   return unless_among(settings, "direction", {"forward", "reverse", "bidirectional"});
 }
 
+// First states are not `untrained`: an encoder may reach the loss through them alone.
 constexpr Operator recurrent_table[] = {
-    {"GRU", widened<recurrent_layer>, 0, inputs(FirstH), recurrent_refusal},
-    {"LSTM", widened<recurrent_layer>, 0, inputs(FirstH, FirstC), recurrent_refusal},
-    {"RNN", widened<recurrent_layer>, 0, inputs(FirstH), recurrent_refusal},
+    {"GRU", widened<recurrent_layer>, 0, 0, recurrent_refusal},
+    {"LSTM", widened<recurrent_layer>, 0, 0, recurrent_refusal},
+    {"RNN", widened<recurrent_layer>, 0, 0, recurrent_refusal},
 };
 
 }  // namespace

@@ -183,7 +183,7 @@ Tensors deformable_conv(const Call& call) {
 constexpr Operator sampling_table[] = {
     {"AffineGrid", widened<affine_grid>, inputs(1)},
     {"DeformConv", widened<deformable_conv>},
-    {"GridSample", widened<grid_sample>, 0, inputs(1), grid_sample_refusal},
+    {"GridSample", widened<grid_sample>, 0, 0, grid_sample_refusal},
     {"RoiAlign", widened<roi_align>, 0, inputs(1), roi_align_refusal},
 };
 
