@@ -14,6 +14,7 @@ export_sources = files(
   'src/lower/registry.cpp',
   'src/lower/source.cpp',
   'src/lower/spectral.cpp',
+  'src/lower/stand_in_types.cpp',
   'src/lower/view.cpp',
   'src/lower/window.cpp',
   'src/model_builder.cpp',

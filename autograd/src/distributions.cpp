@@ -60,7 +60,8 @@ Tensor Categorical::log_prob(const Tensor& value) const {
 }
 
 Tensor Categorical::entropy() const {
-  return -(probs() * clamp(logits_, std::numeric_limits<float>::lowest())).sum(-1);
+  const float lowest = logits_.dtype() == float16 ? -65504 : std::numeric_limits<float>::lowest();
+  return -(probs() * clamp(logits_, lowest)).sum(-1);
 }
 
 }  // namespace gradcast

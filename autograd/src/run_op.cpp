@@ -1,6 +1,7 @@
 #include "autograd/run_op.h"
 
 #include <gradcast/autograd.h>
+#include <gradcast/ops/elementwise.h>
 
 #include <algorithm>
 #include <array>
@@ -191,6 +192,8 @@ Outputs decompose(const OpCall& call) {
   for (const Tensor& input : call.in) inputs.push_back(input.dtype() == narrow ? input.to(wide) : input);
   Outputs outputs =
       run_op({call.kind, call.attributes == Attributes(narrow) ? wide : call.attributes, inputs, call.sizes});
+  // Rounding to float16's 11 digits could reach 1.
+  if (call.kind == OpKind::Uniform) outputs[0] = floor(outputs[0] * 0x1p11) * 0x1p-11;
   for (int i = 0; i < outputs.size(); ++i) outputs[i] = outputs[i].to(types[i].dtype);
   return outputs;
 }

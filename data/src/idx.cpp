@@ -74,7 +74,7 @@ T big_endian(const uint8_t* bytes) {
   }
 }
 
-template <class Stored, class Held = Stored>
+template <class Stored>
 Tensor read_elements(Source& source, int rank) {
   const Bytes sizes = source.take(size_t{4} * rank, "sizes");
   Shape shape;
@@ -87,8 +87,7 @@ Tensor read_elements(Source& source, int rank) {
   }
   const Bytes bytes = source.take(count * sizeof(Stored), "data");
   source.expect_end();
-  std::vector<Held> values(count);
-  // NOLINTNEXTLINE(bugprone-signed-char-misuse): these bytes are signed numbers
+  std::vector<Stored> values(count);
   for (size_t i = 0; i < count; ++i) values[i] = big_endian<Stored>(&bytes[i * sizeof(Stored)]);
   return from_memory(values.data(), shape);
 }
@@ -103,8 +102,8 @@ Tensor read_idx(const std::filesystem::path& path) {
   if (rank > max_rank) source.reject("found ", rank, " axes, expected at most ", max_rank);
   switch (magic[2]) {
     case 0x08: return read_elements<uint8_t>(source, rank);
-    case 0x09: return read_elements<int8_t, int32_t>(source, rank);
-    case 0x0B: return read_elements<int16_t, int32_t>(source, rank);
+    case 0x09: return read_elements<int8_t>(source, rank);
+    case 0x0B: return read_elements<int16_t>(source, rank);
     case 0x0C: return read_elements<int32_t>(source, rank);
     case 0x0D: return read_elements<float>(source, rank);
     case 0x0E: return read_elements<double>(source, rank);

@@ -57,7 +57,7 @@ TensorFile read_contents(InputFile file) {
 SafetensorsHeader lay_out(std::string_view writer, const TensorFile& contents) {
   SafetensorsHeader header{{}, contents.metadata};
   uint64_t end = 0;
-  for (const size_t width : {8, 4, 1}) {
+  for (const size_t width : {8, 4, 2, 1}) {
     for (const auto& [name, tensor] : contents.tensors) {
       if (!tensor.defined()) fail(writer, ": the tensor '", name, "' is undefined");
       if (element_size(tensor.dtype()) != width) continue;

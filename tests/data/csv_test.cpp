@@ -123,6 +123,9 @@ TEST_CASE("a faulty CSV file is refused with the line and the cause") {
   CHECK_ERROR("UTF-16 text is damaged", read("\xFF\xFEx"));
   CHECK_ERROR("save it as CSV", read("PK\x03\x04"));
   CHECK_ERROR("'1e39', which float32 cannot hold", read("a\n1e39\n"));
+  CHECK_ERROR("'70000', which float16 cannot hold", read("a\n70000\n", {.dtype = float16}));
+  CHECK_ERROR("'-1', which uint16 cannot hold", read("a\n-1\n", {.dtype = uint16}));
+  CHECK_SAME(read("a\n0.1\n", {.dtype = float16}).input, full({1, 1}, 0.1, float16));
   CHECK_ERROR("'1.5', which int64 cannot hold", read("a\n1.5\n", {.dtype = int64}));
   CHECK_ERROR("which int64 cannot hold", read("a\n9007199254740993\n", {.dtype = int64}));
   for (const std::string cell : {"inf", "0x10", "1e", "1 2", "1.2.3", "(5)", "5-", "12%", "-", "+-1"})

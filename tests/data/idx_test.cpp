@@ -29,8 +29,8 @@ std::string gzipped(const std::string& bytes) {
 TEST_CASE("IDX files read plain or gzip, in each element type") {
   CHECK_SAME(read(two_by_two), tensor<uint8_t>({1, 2, 3, 255}, {2, 2}));
   CHECK_SAME(read(gzipped(two_by_two)), read(two_by_two));
-  CHECK_SAME(read("\0\0\x09\0\xFE"s), scalar(-2, int32));
-  CHECK_SAME(read("\0\0\x0B\0\xFF\x00"s), scalar(-256, int32));
+  CHECK_SAME(read("\0\0\x09\0\xFE"s), scalar(-2, int8));
+  CHECK_SAME(read("\0\0\x0B\0\xFF\x00"s), scalar(-256, int16));
   CHECK_SAME(read("\0\0\x0C\0\0\x01\0\0"s), scalar(65536, int32));
   CHECK_SAME(read("\0\0\x0D\0\x3F\xC0\0\0"s), scalar(1.5));
   CHECK_SAME(read("\0\0\x0E\0\x3F\xF8\0\0\0\0\0\0"s), scalar(1.5, float64));

@@ -34,7 +34,13 @@ Tensors every_dtype() {
           zeros({0, 3}, int32),
           tensor({-1, 2}),
           arange(6, float32).reshape({2, 3}).t(),
-          scalar(0.1, float64)};
+          scalar(0.1, float64),
+          tensor<int8_t>({-128, 127}),
+          tensor<int16_t>({-32768}),
+          tensor<uint16_t>({65535}),
+          tensor<uint32_t>({UINT32_MAX}),
+          tensor<uint64_t>({UINT64_MAX}),
+          scalar(0.1, float16)};
 }
 
 Tensor as_tensor(const std::string& bytes) { return from_memory(bytes.data(), uint8, {bytes.size()}); }
@@ -45,7 +51,7 @@ TEST_CASE("NPY files keep every dtype and shape") {
   for (const Tensor& tensor : every_dtype()) CHECK_SAME(read(written(tensor)), tensor);
   CHECK(written(ones({2})).size() == 128 + 8);
   CHECK_SAME(read(file_of("'>i2'", "(2L, 2L)", "\0\1\0\2\0\3\xFF\xFE"s, "True")),
-             tensor({1, 3, 2, -2}, {2, 2}).to(int32));
+             tensor({1, 3, 2, -2}, {2, 2}).to(int16));
 }
 
 TEST_CASE("damaged NPY files are refused with the cause") {
@@ -89,15 +95,13 @@ for name, file in sorted((name, file) for name, file in state.items()):
     array, again = numpy.load(io.BytesIO(original)), io.BytesIO()
     numpy.lib.format.write_array(again, array, version=(original[6], 0))
     assert again.getvalue() == original, name
-    bits = 64 if array.itemsize == 8 or array.dtype.str[1:] == "u4" else 32
-    arrays.append(torch.from_numpy(array.astype(("float" if array.dtype.kind == "f" else "int") + str(bits))))
+    arrays.append(torch.from_numpy(array.astype(array.dtype.newbyteorder("="))))
 arrays)"};
   read_back.tolerance = 0;
   const Generator generator(1);
   for (const std::string type : {"<f2", "<f4", "<i2", "<i8", "<u4", ">f2", ">f4", ">f8", ">i4", ">u2", ">u8", "|i1"}) {
     for (const bool fortran : {false, true}) {
-      const auto bytes =
-          randint(0, type == ">u8" ? 128 : 256, {24 * (type[2] - '0')}, {generator}).to_vector<uint8_t>();
+      const auto bytes = randint(0, 256, {24 * (type[2] - '0')}, {generator}).to_vector<uint8_t>();
       const std::string file = file_of("'" + type + "'", "(2, 3, 4)", {bytes.begin(), bytes.end()},
                                        fortran ? "True" : "False", fortran ? 2 : 1);
       read_back.state[type + (fortran ? " Fortran" : " C")] = as_tensor(file);

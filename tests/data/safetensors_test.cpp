@@ -27,7 +27,13 @@ data::TensorFile every_dtype() {
            {"d.empty", zeros({0, 3}, int32)},
            {"e.int", tensor({int64_t{1} << 60, int64_t{-1}})},
            {"f.bytes", tensor<uint8_t>({0, 255})},
-           {"g.parameter", Parameter(ones({2}))}},
+           {"g.parameter", Parameter(ones({2}))},
+           {"h.half", tensor({0.1, -65504.0, 1e-7}).to(float16)},
+           {"i.int8", tensor<int8_t>({-128})},
+           {"j.int16", tensor<int16_t>({-32768})},
+           {"k.uint16", tensor<uint16_t>({65535})},
+           {"l.uint32", tensor<uint32_t>({UINT32_MAX})},
+           {"m.uint64", tensor<uint64_t>({UINT64_MAX})}},
           {{"format", "pt"}, {"note", "two\nlines"}}};
 }
 
@@ -73,7 +79,6 @@ TEST_CASE("damaged safetensors files are refused with the cause") {
   CHECK_ERROR("more than 8", read(entry("x", "U8", "1,1,1,1,1,1,1,1,1", "0,1"), "a"));
   CHECK_ERROR("found a list", read(entry("x", "U8", std::string(1000, '['), "0,1")));
   CHECK_ERROR("found 'F8_E4M3' in 'dtype'", read(entry("x", "F8_E4M3", "", "0,1"), "a"));
-  CHECK_ERROR("does not fit in int64", read(entry("x", "U64", "", "0,8"), std::string(8, '\xFF')));
   CHECK_ERROR("has no 'shape'", read(R"("x":{"dtype":"U8"})"));
   CHECK_ERROR("expected a string", read(R"("__metadata__":{"step":1})"));
   const std::string whole = file_of("{" + x + "}", "ab");
@@ -115,7 +120,7 @@ JUDGED_CASE("a file from the safetensors library reads as in PyTorch, for every 
     claim(TorchClaim{"safetensors, read " + dtype,
                      "import safetensors.torch\nx = patterns.view(torch." + dtype + ")\n" +
                          "assert safetensors.torch.save({'x': x}) == file.numpy().tobytes()\n" +
-                         "x.to(torch.float32 if x.is_floating_point() else torch." + (width == 4 ? "int64)" : "int32)"),
+                         "x.float() if x.dtype == torch.bfloat16 else x",
                      {{"patterns", as_tensor(patterns)}, {"file", as_tensor(file)}},
                      {found},
                      {},

@@ -1,3 +1,5 @@
+#include "checks.h"
+
 #include <gradcast/compile.h>
 #include <gradcast/export.h>
 #include <gradcast/runner.h>
@@ -5,11 +7,7 @@
 #include <algorithm>
 #include <set>
 
-#include "autograd/graph.h"
-#include "export/capture.h"
 #include "export/lower.h"
-#include "judges.h"
-#include "op_table.h"
 #include "op_table/paths.h"
 
 using namespace testing;
@@ -17,27 +15,6 @@ using detail::Graph;
 using detail::message;
 
 namespace {
-
-TensorFunction seeded(const OpCase& row) {
-  return [&row](const Tensors& inputs) { return outputs_of(row, inputs); };
-}
-
-/// The row's outputs followed by their gradients.
-TensorFunction values_and_gradients(const OpCase& row) {
-  return [&row](const Tensors& inputs) {
-    Tensors results = outputs_of(row, inputs);
-    for (const Tensor& gradient : with_gradients(seeded(row))(inputs)) results.push_back(gradient);
-    return results;
-  };
-}
-
-void check_all_close(const Tensors& found, const Tensors& expected, double tolerance) {
-  REQUIRE(found.size() == expected.size());
-  for (size_t i = 0; i < found.size(); ++i) {
-    CAPTURE(i);
-    CHECK_CLOSE(found[i], expected[i], tolerance);
-  }
-}
 
 // Along a random direction in each input, which costs two calls however large the input is.
 void check_finite_differences(const TensorFunction& function, const Tensors& inputs) {
@@ -73,24 +50,6 @@ Tensor stored_with_gaps(const Tensor& x) {
   return where(tensor({false, true}), x.unsqueeze(-1).expand(doubled), true).contiguous().select(-1, 1);
 }
 
-std::vector<DynamicAxis> dynamic_axes_of(const Input& input) {
-  std::vector<DynamicAxis> axes;
-  for (int axis = 0; axis < std::ssize(input.sizes); ++axis) {
-    if (input.sizes[axis] < 0) axes.push_back({axis, message("BHW"[-1 - input.sizes[axis]])});
-  }
-  return axes;
-}
-
-Graph traced(const OpCase& row, const TensorFunction& function, DType dtype) {
-  ExportOptions options{.dynamic_batch = false};
-  for (const Input& input : row.inputs) {
-    const std::string& name = options.input_names.emplace_back(message("x", options.input_names.size()));
-    options.dynamic_axes[name] = dynamic_axes_of(input);
-  }
-  return detail::capture(
-      {.samples = inputs_for(row, dtype), .function = detail::named_function(function), .training = true}, options);
-}
-
 void check_decompositions_behind(const Tensors& outputs) {
   std::set<const detail::Node*> seen;
   for (Tensors pending = outputs; !pending.empty();) {
@@ -117,14 +76,6 @@ void collect_kinds(const Graph& graph, std::set<detail::OpKind>& kinds) {
 
 double tolerance_for(const OpCase& row, DType dtype) {
   return dtype == float64 && !row.random ? row.tolerance * 1e-3 : row.tolerance;
-}
-
-template <class Check>
-void for_each_row(const Check& check) {
-  for (const OpCase& row : op_table()) {
-    INFO(row.name);
-    CHECK_NOTHROW(check(row));
-  }
 }
 
 }  // namespace

@@ -6,6 +6,7 @@ sources = files(
   'reduce_cases.cpp',
   'sequence_cases.cpp',
   'shape_cases.cpp',
+  'type_checks.cpp',
 )
 has_native_cases = false
 

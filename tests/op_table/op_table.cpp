@@ -5,6 +5,8 @@
 #include <array>
 #include <cmath>
 
+#include "kernels/dispatch.h"
+
 namespace testing {
 
 Input between(double low, double high, Input input) {
@@ -41,10 +43,10 @@ Tensors inputs_for(const OpCase& row, DType dtype, int size_set) {
     for (int64_t size : input.sizes) shape.push_back(size < 0 ? dynamic_sizes[size_set][-1 - size] : size);
     const DType type = input.dtype.value_or(dtype);
     const auto low = static_cast<int64_t>(std::ceil(input.low)), high = static_cast<int64_t>(input.high);
-    const Tensor values =
-        input.whole_numbers || !is_floating_point(type)
-            ? randint(type == uint8 || type == boolean ? std::max<int64_t>(low, 0) : low, high + 1, shape, seeded)
-            : rand(shape, seeded) * (input.high - input.low) + input.low;
+    const Tensor values = input.whole_numbers || !is_floating_point(type)
+                              ? randint(detail::is_unsigned(type) || type == boolean ? std::max<int64_t>(low, 0) : low,
+                                        high + 1, shape, seeded)
+                              : rand(shape, seeded) * (input.high - input.low) + input.low;
     inputs.push_back(values.to(type));
   }
   return inputs;

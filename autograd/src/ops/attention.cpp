@@ -11,6 +11,8 @@ Tensor attention_weights(const Tensor& query, const Tensor& key, const Attention
     fail("attention: found queries of shape ", query.shape(), " and keys of shape ", key.shape(),
          ", expected [..., count, features] with equal features");
   }
+  if (query.dtype() == float16 && key.dtype() == float16)  // The scores may not fit.
+    return attention_weights(query.to(float32), key.to(float32), options).to(float16);
   const double scale =
       options.scale ? *options.scale : 1 / std::sqrt(static_cast<double>(pinned_size(query.size(-1), "attention")));
   const Tensor scores = matmul(query * scale, key.transpose(-1, -2));

@@ -47,7 +47,13 @@ Tensor partial(BinaryOp op, bool first, const Tensor& grad, const Tensor& a, con
   unknown_op();
 }
 
+bool is_float16(const Operand& operand) {
+  return !TensorAccess::is_number(operand) && TensorAccess::tensor(operand).dtype() == float16;
+}
+
 Tensor combine(OpKind kind, const Operand& a, const Operand& b, DType dtype) {
+  // A count or a rate may be beyond float16's range or precision where the result is not.
+  if (dtype == float16 && !(is_float16(a) && is_float16(b))) return combine(kind, a, b, float32).to(float16);
   if (dtype != boolean) return run_op(kind, {as_tensor(a, dtype), as_tensor(b, dtype)});
   if (kind == OpKind::Sub) fail("sub: found two bools, expected numbers; convert with to()");
   return combine(kind, a, b, int32).to(boolean);
@@ -129,6 +135,7 @@ Tensor maximum(const Operand& a, const Operand& b) { return combine(OpKind::Maxi
 
 Tensor floor_divide(const Operand& a, const Operand& b) {
   const DType dtype = promoted_type(a, b);
+  if (dtype == float16) return floor_divide(as_tensor(a, float32), as_tensor(b, float32)).to(float16);
   const Tensor dividend = as_tensor(a, dtype), divisor = as_tensor(b, dtype), rest = fmod(dividend, divisor);
   const Tensor is_below = ((rest != 0) & ((rest < 0) ^ (divisor < 0))).to(dtype);
   if (!is_floating_point(dtype)) return trunc_divide(dividend, divisor) - is_below;

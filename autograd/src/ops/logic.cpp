@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "kernels/dispatch.h"
 #include "support.h"
 
 namespace gradcast::detail {
@@ -30,14 +31,29 @@ const Tensor& only_bool(const char* op, const Tensor& x) {
   return x;
 }
 
+bool is_size(const Operand& operand) {
+  return TensorAccess::is_number(operand) && TensorAccess::tensor(operand).defined();
+}
+
+bool is_out_of_range(const Operand& operand, DType integers) {
+  if (!TensorAccess::is_number(operand) || is_size(operand)) return false;
+  const double number = TensorAccess::real(operand);
+  // As a double, an integer near 2^63 is rounded; one above it has become a negative int64.
+  if (integers == int64) return number > 0 && TensorAccess::integer(operand) < 0;
+  if (integers == uint64) return number < 0;
+  const double count = std::ldexp(1.0, 8 * static_cast<int>(element_size(integers)));
+  const double lowest = is_unsigned(integers) ? 0 : -count / 2;
+  return number < lowest || number >= lowest + count;
+}
+
 Tensor compare(OpKind kind, const Operand& a, const Operand& b) {
   DType dtype = promoted_type(a, b);
-  // A number outside a narrow type's range must not wrap around.
-  for (const Operand* operand : {&a, &b}) {
-    const int64_t number = TensorAccess::integer(*operand);
-    if ((dtype == uint8 && number != static_cast<uint8_t>(number)) ||
-        (dtype == int32 && number != static_cast<int32_t>(number)))
-      dtype = int64;
+  if (dtype != boolean && !is_floating_point(dtype)) {
+    // A number outside the type's range must not wrap around. It compares as an infinity does.
+    const auto infinity = [](const Operand& number) { return TensorAccess::real(number) < 0 ? -INFINITY : INFINITY; };
+    if (is_out_of_range(a, dtype)) return compare(kind, infinity(a), b);
+    if (is_out_of_range(b, dtype)) return compare(kind, a, infinity(b));
+    if (dtype != uint64 && (is_size(a) || is_size(b))) dtype = int64;
   }
   return run_op(kind, {as_tensor(a, dtype), as_tensor(b, dtype)});
 }

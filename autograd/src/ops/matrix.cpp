@@ -75,9 +75,9 @@ using namespace detail;
 Tensor matmul(const Tensor& a, const Tensor& b) {
   if (a.dim() == 0 || b.dim() == 0)
     fail("matmul: cannot multiply ", a.shape(), " by ", b.shape(), ": both need at least one axis");
-  if (a.dtype() == b.dtype() && (a.dtype() == int32 || a.dtype() == uint8))
-    return matmul(a.to(int64), b.to(int64)).to(a.dtype());
   if (a.dtype() == boolean) fail("matmul: found bool, expected numbers; convert with to()");
+  if (a.dtype() == b.dtype() && a.dtype() != int64 && !is_floating_point(a.dtype()))
+    return matmul(a.to(int64), b.to(int64)).to(a.dtype());
   if (a.dim() == 1 || b.dim() == 1) check_inner_sizes(a, b);
   if (b.dim() == 1) return matmul(a, b.unsqueeze(1)).squeeze(-1);
   if (a.dim() == 1) return matmul(a.unsqueeze(0), b).squeeze(-2);

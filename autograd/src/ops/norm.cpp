@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "kernels/dispatch.h"
 #include "support.h"
 
 // BatchNorm:         (x, weight, bias, mean, variance) to y.
@@ -145,7 +146,7 @@ Tensor batch_norm(const Tensor& x, const Tensor& running_mean, const Tensor& run
     require_shape(OpKind::BatchNorm, "the running variance", running_var, {x.size(1)});
     const NoGrad no_grad;
     move_towards(running_mean, outputs[1], options.momentum);
-    move_towards(running_var, outputs[2] * count / (count - 1), options.momentum);
+    move_towards(running_var, outputs[2].to(working_type(x.dtype())) * count / (count - 1), options.momentum);
   }
   return outputs[0];
 }
@@ -159,6 +160,7 @@ Tensor layer_norm(const Tensor& x, const Shape& normalized_shape, const Tensor& 
 }
 
 Tensor rms_norm(const Tensor& x, const Shape& normalized_shape, const Tensor& weight, std::optional<double> eps) {
+  if (x.dtype() == float16) return rms_norm(x.to(float32), normalized_shape, weight, eps).to(float16);
   const Tensor rows = with_one_last_axis("rms_norm", x, normalized_shape, {weight});
   const double machine_eps =
       x.dtype() == float64 ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon();

@@ -108,12 +108,15 @@ Tensor rand_like(const Tensor& other) { return rand(other.shape(), {.dtype = oth
 Tensor randn_like(const Tensor& other) { return randn(other.shape(), {.dtype = other.dtype()}); }
 
 Tensor bernoulli(const Tensor& probabilities, const RandomOptions& options) {
-  return (draw(OpKind::Uniform, probabilities.shape(), probabilities.dtype(), options) < probabilities)
+  // In float16, a draw has too few digits for a small probability.
+  const DType drawn = probabilities.dtype() == float16 ? float32 : probabilities.dtype();
+  return (draw(OpKind::Uniform, probabilities.shape(), drawn, options) < probabilities.to(drawn))
       .to(options.dtype.value_or(probabilities.dtype()));
 }
 
 Tensor multinomial(const Tensor& weights, const Dim& count, bool replacement, const RandomOptions& options) {
   if (weights.dim() == 0) fail("multinomial: found a 0-d tensor, expected weights along the last axis");
+  if (weights.dtype() == float16) return multinomial(weights.to(float32), count, replacement, options);
   if (value_of(weights).storage != nullptr && Trace::active() == nullptr) {
     const Tensor values = snapshot(weights);
     const int64_t needed = replacement ? 1 : sample(count);

@@ -89,6 +89,8 @@ Tensor interpolate(const Tensor& x, const InterpolateOptions& options) {
     fail("interpolate: ", options.align_corners ? "align_corners is for linear interpolation"
                                                 : "linear interpolation needs a floating-point type");
   }
+  if (options.mode != Interpolation::Nearest && x.dtype() == float16)  // It cannot count places beyond 2048.
+    return interpolate(x.to(float32), options).to(float16);
   Tensor resized = x;
   for (int i = rank - 1; i >= 0; --i) {
     const auto factor = options.size.empty() ? std::optional(options.scale_factor[i % given]) : std::nullopt;

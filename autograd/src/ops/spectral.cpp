@@ -46,6 +46,7 @@ struct Framing {
 
 Tensor cosine_window(int64_t length, bool periodic, DType dtype, double constant, double first, double second) {
   if (length == 1) return ones({1}, dtype);
+  if (dtype == float16) return cosine_window(length, periodic, float32, constant, first, second).to(float16);
   const Tensor angles =
       arange(length, dtype) * (2 * std::numbers::pi / static_cast<double>(periodic ? length : length - 1));
   const Tensor window = constant - first * cos(angles);

@@ -2,7 +2,7 @@
 
 #include "support.h"
 
-// Reductions that are made of other ops.
+// Reductions that are made of other ops. Their sums would overflow float16 long before their results do.
 namespace gradcast {
 
 using namespace detail;
@@ -26,6 +26,7 @@ Tensor any(const Tensor& x, const Axes& axes, bool keepdim) { return sum(x.to(bo
 Tensor all(const Tensor& x, const Axes& axes, bool keepdim) { return sum(logical_not(x), axes, keepdim) == 0; }
 
 Tensor logsumexp(const Tensor& x, const Axes& axes, bool keepdim) {
+  if (x.dtype() == float16) return logsumexp(x.to(float32), axes, keepdim).to(float16);
   const Tensor top = amax(x.detach().to(real_type(x.dtype())), axes, true), shift = where(isinf(top), 0, top);
   const Tensor logs = log(sum(exp(x - shift), axes, keepdim));
   return logs + shift.reshape(logs.shape());
@@ -33,17 +34,20 @@ Tensor logsumexp(const Tensor& x, const Axes& axes, bool keepdim) {
 
 Tensor var(const Tensor& x, const Axes& axes, const VarianceOptions& options) {
   require_real("var", x);
+  if (x.dtype() == float16) return var(x.to(float32), axes, options).to(float16);
   Dim count = 1;
   for (int axis : sorted_axes("var", axes, x.dim())) count = count * x.size(axis);
   return sum(square(x - mean(x, axes, true)), axes, options.keepdim) / maximum(count - options.correction, 0);
 }
 
 Tensor stddev(const Tensor& x, const Axes& axes, const VarianceOptions& options) {
+  if (x.dtype() == float16) return stddev(x.to(float32), axes, options).to(float16);
   return flat_root(var(x, axes, options));
 }
 
 Tensor norm(const Tensor& x, double p, const Axes& axes, bool keepdim) {
   require_real("norm", x);
+  if (x.dtype() == float16) return norm(x.to(float32), p, axes, keepdim).to(float16);
   if (p == 2) return flat_root(sum(x * x, axes, keepdim));
   if (p == 1) return sum(abs(x), axes, keepdim);
   if (p == 0) return sum((x != 0).to(x.dtype()), axes, keepdim);
@@ -51,6 +55,9 @@ Tensor norm(const Tensor& x, double p, const Axes& axes, bool keepdim) {
   return flat_power(sum(flat_power(abs(x), p), axes, keepdim), 1 / p);
 }
 
-Tensor normalize(const Tensor& x, double p, int axis, double eps) { return x / clamp(norm(x, p, axis, true), eps); }
+Tensor normalize(const Tensor& x, double p, int axis, double eps) {
+  if (x.dtype() == float16) return normalize(x.to(float32), p, axis, eps).to(float16);
+  return x / clamp(norm(x, p, axis, true), eps);
+}
 
 }  // namespace gradcast

@@ -10,7 +10,9 @@ namespace {
 int category(DType dtype) { return is_floating_point(dtype) ? 2 : dtype == boolean ? 0 : 1; }
 
 DType own_type(const Operand& operand) {
-  return TensorAccess::is_number(operand) ? TensorAccess::number_type(operand) : TensorAccess::tensor(operand).dtype();
+  if (!TensorAccess::is_number(operand)) return TensorAccess::tensor(operand).dtype();
+  const bool exceeds_int64 = TensorAccess::integer(operand) < 0 && TensorAccess::real(operand) > 0;
+  return exceeds_int64 ? uint64 : TensorAccess::number_type(operand);
 }
 
 // Within a category, a tensor with axes decides over a 0-d one, and that over a number.
@@ -39,13 +41,16 @@ Tensor as_tensor(const Operand& operand, DType dtype) {
   if (tensor.defined() || !TensorAccess::is_number(operand)) return tensor.to(dtype);
   const bool is_real = TensorAccess::number_type(operand) == float32;
   const double real = TensorAccess::real(operand);
-  if (is_real && category(dtype) == 1 && !(real >= -0x1p63 && real < 0x1p63))
+  if (is_real && category(dtype) == 1 && !(real >= -0x1p63 && real < (dtype == uint64 ? 0x1p64 : 0x1p63)))
     fail("the number ", real, " does not fit in ", dtype);
   Tensor number = uninitialized(dtype, {});
   visit_dtype(dtype, [&]<class T>(Type<T>) {
-    const int64_t integer =
-        is_real && category(dtype) == 1 ? static_cast<int64_t>(real) : TensorAccess::integer(operand);
-    *value_of(number).view.as<T>() = category(dtype) == 1 ? static_cast<T>(integer) : static_cast<T>(real);
+    T& element = *value_of(number).view.as<T>();
+    if (category(dtype) != 1 || (is_real && real >= 0x1p63)) {
+      element = static_cast<T>(real);
+    } else {
+      element = static_cast<T>(is_real ? static_cast<int64_t>(real) : TensorAccess::integer(operand));
+    }
   });
   return number;
 }

@@ -58,6 +58,7 @@ int64_t byte_count(const ValueType& type) {
 
 bool all_real_elements(const Tensor& tensor, bool (*holds)(double)) {
   const View& view = value_of(tensor).view;
+  if (view.dtype == float16) return std::all_of(view.as<Half>(), view.as<Half>() + view.count(), holds);
   if (view.dtype == float32) return std::all_of(view.as<float>(), view.as<float>() + view.count(), holds);
   return view.dtype != float64 || std::all_of(view.as<double>(), view.as<double>() + view.count(), holds);
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "kernels/dispatch.h"
 #include "rewriting.h"
 
 namespace gradcast::detail {
@@ -7,9 +8,14 @@ namespace {
 
 bool is_fixed_at(const Dim& size, int64_t number) { return !is_symbolic(size) && sample(size) == number; }
 
+// Whether a cast from `wide` gives what one from `narrow` would have.
 bool holds_every_value(DType wide, DType narrow) {
+  if (narrow == boolean) return true;
   // The significand of a floating-point type is shorter than an integer of its size.
-  return narrow == boolean || (wide > narrow && element_size(wide) > element_size(narrow));
+  if (element_size(wide) <= element_size(narrow)) return false;
+  // Beyond int32's range, an integer wraps around and a real number does not.
+  if (is_floating_point(wide)) return narrow != uint32;
+  return !is_floating_point(narrow) && (is_unsigned(narrow) || !is_unsigned(wide));
 }
 
 // A transpose that moves only axes of size 1 is a reshape.

@@ -46,8 +46,8 @@ DecimalMark find_decimal_mark(const Layout& layout, const std::vector<Column>& c
 
 template <class T>
 bool fits(double value) {
-  if constexpr (std::is_floating_point_v<T>) {
-    return std::isfinite(static_cast<T>(value));
+  if constexpr (!std::is_integral_v<T>) {
+    return std::isfinite(static_cast<double>(static_cast<T>(value)));
   } else {
     // From 2^53 on, a double may not be the integer that was written.
     return value == std::floor(value) && std::abs(value) < 0x1p53 &&
@@ -85,7 +85,7 @@ struct NumberReader {
     layout.for_rows([&](const Row& row) {
       for (const Column& column : columns) {
         const double number = number_in(row, column);
-        if (!fits<T>(number) && !(std::isnan(number) && std::is_floating_point_v<T>))
+        if (!fits<T>(number) && !(std::isnan(number) && !std::is_integral_v<T>))
           layout.reject(row, column, ", which ", dtype_of<T>(), " cannot hold");
         *next++ = static_cast<T>(number);
       }
@@ -95,10 +95,7 @@ struct NumberReader {
   }
 
   Tensor read(const std::vector<Column>& columns, DType dtype) const {
-    if (dtype == float16) return read_as<double>(columns).to(dtype);
-    return visit_dtype(dtype, [&]<class T>(Type<T>) {
-      return read_as<std::conditional_t<std::is_same_v<T, Half>, double, T>>(columns);
-    });
+    return visit_dtype(dtype, [&]<class T>(Type<T>) { return read_as<T>(columns); });
   }
 };
 

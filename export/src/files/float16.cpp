@@ -1,7 +1,4 @@
-#include "float16.h"
-
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <unordered_map>
 #include <unordered_set>
@@ -13,10 +10,6 @@ namespace gradcast::detail::onnx {
 namespace {
 
 constexpr float largest_float16 = 65504;
-
-uint32_t shifted_to_nearest_even(uint32_t bits, uint32_t shift) {
-  return (bits + (1U << (shift - 1)) - 1 + ((bits >> shift) & 1)) >> shift;
-}
 
 bool fits_float16(const Tensor& weight) {
   const Tensor elements = host_copy(weight, float32);
@@ -37,19 +30,6 @@ std::unordered_set<std::string> names_in(const Model& model) {
 }
 
 }  // namespace
-
-// Integer arithmetic, so that the processor's rounding mode and its treatment of denormals play no part.
-uint16_t float16_bits(float value) {
-  const auto bits = std::bit_cast<uint32_t>(value);
-  const uint32_t sign = (bits >> 16) & 0x8000, magnitude = bits & 0x7FFFFFFF, exponent = magnitude >> 23;
-  constexpr uint32_t bias = 127, half_bias = 15, fraction = 0x7FFFFF;
-  if (magnitude > 0x7F800000) return sign | 0x7E00;
-  if (exponent > bias + half_bias) return sign | 0x7C00;
-  if (exponent > bias - half_bias) return sign | shifted_to_nearest_even(magnitude - ((bias - half_bias) << 23), 13);
-  if (exponent < bias - 25) return sign;
-  // A subnormal float16 counts units of 2^-24.
-  return sign | shifted_to_nearest_even((magnitude & fraction) | (fraction + 1), bias - 1 - exponent);
-}
 
 void store_weights_as_float16(Model& model) {
   std::unordered_set<std::string> taken = names_in(model), interface;

@@ -1,3 +1,4 @@
+#include "kernels/dispatch.h"
 #include "op_lowering.h"
 
 namespace gradcast::detail::onnx {
@@ -35,7 +36,7 @@ Names lower(UnaryOp op, const OpLowering& call) {
     case UnaryOp::GeluTanh: return call.in_float32(20, "Gelu", {{"approximate", "tanh"}});
     case UnaryOp::Relu:
       if (is_floating_point(dtype)) return {call.direct("Relu")};
-      return {dtype == uint8 ? call.in[0] : call.model.node("Max", {call.in[0], call.model.scalar(0, dtype)})};
+      return {is_unsigned(dtype) ? call.in[0] : call.model.node("Max", {call.in[0], call.model.scalar(0, dtype)})};
     case UnaryOp::Sigmoid: return {call.direct("Sigmoid")};
     case UnaryOp::Tanh: return {call.direct("Tanh")};
   }

@@ -1,5 +1,6 @@
 #include "export/lower.h"
 #include "op_lowering.h"
+#include "stand_in_types.h"
 
 namespace gradcast::detail::onnx {
 namespace {
@@ -18,7 +19,7 @@ Names lower_ops(ModelBuilder& model, const Graph& graph, Names& names) {
   for (const Graph::Op& op : graph.ops) {
     if (!op.scope.empty()) model.set_scope(op.scope);
     const OpLowering call{model, graph, op, names_of(op.inputs), constants};
-    const Names outputs = visit_family(op.kind, [&](auto family_op) { return lower(family_op, call); });
+    const Names outputs = lower_in_supported_type(call);
     for (size_t i = 0; i < outputs.size(); ++i) names[op.outputs[i]] = outputs[i];
     if (!op.scope.empty()) model.set_scope("");
   }

@@ -16,6 +16,13 @@ std::string element_difference(const std::vector<Number>& found, const std::vect
   return message("is ", found[at], " at ", index, ", expected ", expected[at]);
 }
 
+template <class Integer>
+std::string integer_difference(const Tensor& found, const Tensor& expected) {
+  const auto ours = expected.to_vector<Integer>(), theirs = found.to_vector<Integer>();
+  const size_t at = std::mismatch(ours.begin(), ours.end(), theirs.begin()).first - ours.begin();
+  return at == ours.size() ? "" : element_difference(theirs, ours, at, sizes_of(found));
+}
+
 double error_of(double found, double expected) {
   if (found == expected || (std::isnan(found) && std::isnan(expected))) return 0;
   if (!std::isfinite(found) || !std::isfinite(expected)) return INFINITY;
@@ -31,11 +38,8 @@ std::string type_difference(const Tensor& found, const Tensor& expected) {
 
 std::string Comparison::difference(const Tensor& found, const Tensor& expected) {
   if (std::string types = type_difference(found, expected); !types.empty()) return types;
-  if (!is_floating_point(found.dtype())) {
-    const auto ours = expected.to_vector<int64_t>(), theirs = found.to_vector<int64_t>();
-    const size_t at = std::mismatch(ours.begin(), ours.end(), theirs.begin()).first - ours.begin();
-    return at == ours.size() ? "" : element_difference(theirs, ours, at, sizes_of(found));
-  }
+  if (found.dtype() == uint64) return integer_difference<uint64_t>(found, expected);
+  if (!is_floating_point(found.dtype())) return integer_difference<int64_t>(found, expected);
   const auto ours = expected.to_vector<double>(), theirs = found.to_vector<double>();
   double largest = 0;
   size_t worst = 0;

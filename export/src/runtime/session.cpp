@@ -52,11 +52,9 @@ Owned<ort::Value> to_value(const Library& library, const Tensor& tensor) {
 }
 
 DType dtype_for(int element_type, const std::string& output) {
-  for (const DType dtype : {boolean, uint8, int32, int64, float32, float64}) {
-    if (onnx::element_type(dtype) == element_type) return dtype;
-  }
+  if (const std::optional<DType> dtype = onnx::dtype_of_element(element_type)) return *dtype;
   fail("OnnxSession: output '", output, "' has ONNX's element type ", element_type,
-       ", expected bool, uint8, int32, int64, float32 or float64");
+       ", expected bool, an integer of 8 to 64 bits, float16, float32 or float64");
 }
 
 Tensor to_tensor(const Library& library, ort::Value* value, const std::string& output) {

@@ -47,6 +47,11 @@ Graph with_all_outputs(const LiveModel& live) {
   return graph;
 }
 
+double default_tolerance(const Graph& graph, const ExportOptions& options) {
+  const auto is_float16 = [](const ValueType& type) { return type.dtype == float16; };
+  return options.float16_weights || std::any_of(graph.values.begin(), graph.values.end(), is_float16) ? 1e-2 : 1e-4;
+}
+
 class Verifier {
  public:
   Verifier(const Exportable& source, ModelFile file, const VerifyOptions& options)
@@ -54,7 +59,7 @@ class Verifier {
         file_(std::move(file)),
         options_(options),
         live_(source.source(), options.exported_with),
-        comparison_(options.tolerance.value_or(options.exported_with.float16_weights ? 1e-2 : 1e-4)) {}
+        comparison_(options.tolerance.value_or(default_tolerance(live_.graph(), options.exported_with))) {}
 
   VerifyReport verify() {
     const OnnxSession session = file_.open(options_.session);

@@ -6,7 +6,7 @@
 
 namespace gradcast::data {
 
-/// Reads an IDX file (the format of MNIST), plain or gzip. 8- and 16-bit signed integers become int32.
+/// Reads an IDX file (the format of MNIST), plain or gzip. The elements keep their type.
 Tensor read_idx(const std::filesystem::path& path);
 
 }  // namespace gradcast::data

@@ -6,8 +6,8 @@
 
 namespace gradcast::data {
 
-/// Reads an array that `numpy.save` wrote, in C or Fortran order and either byte order. float16 becomes float32; int8,
-/// int16 and uint16 become int32; uint32 and uint64 become int64.
+/// Reads an array that `numpy.save` wrote, in C or Fortran order and either byte order. The elements keep their
+/// type.
 Tensor read_npy(const std::filesystem::path& path);
 
 /// Writes a file for `numpy.load`. Whatever happens, a previous file at `path` stays whole.

@@ -14,7 +14,7 @@ struct TensorFile {
   std::map<std::string, std::string> metadata{};
 };
 
-/// float16 and bfloat16 become float32; int8, int16 and uint16 become int32; uint32 and uint64 become int64.
+/// Tensors keep their types, but bfloat16 becomes float32.
 TensorFile read_safetensors(const std::filesystem::path& path);
 TensorFile from_safetensors_bytes(std::string_view bytes);
 

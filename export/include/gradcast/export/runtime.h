@@ -45,7 +45,7 @@ using AxisSizes = std::map<std::string, int64_t>;
 
 struct VerifyOptions {
   ExportOptions exported_with{};  ///< The options that the file was written with.
-  /// An element may be off by this times (1 + its size). By default 1e-4, or 1e-2 with float16 weights.
+  /// An element may be off by this times (1 + its size). By default 1e-4, or 1e-2 with float16 weights or values.
   std::optional<double> tolerance{};
   /// For the second run. An axis that is not listed gets a size near the sample's that the model accepts.
   AxisSizes sizes{};

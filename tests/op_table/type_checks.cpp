@@ -1,0 +1,93 @@
+#include <gradcast/compile.h>
+#include <gradcast/export.h>
+
+#include <algorithm>
+#include <set>
+
+#include "checks.h"
+#include "export/lower.h"
+
+// The table again, in the types that its rows do not list. Each follows the rows of a type that is like it.
+using namespace testing;
+using detail::message;
+
+namespace {
+
+constexpr double float16_tolerance = 2e-2;
+
+// The results of these rows jump, or leave float16's range, when a step on the way is rounded.
+const std::set<std::string> beyond_float16{"near zero"};
+
+bool lists(const OpCase& row, DType dtype) { return std::count(row.dtypes.begin(), row.dtypes.end(), dtype) > 0; }
+
+std::vector<DType> further_types(const OpCase& row) {
+  std::vector<DType> types;
+  if (!beyond_float16.contains(row.name)) types.push_back(float16);
+  if (lists(row, int32)) types.insert(types.end(), {int8, int16});
+  if (lists(row, uint8)) types.insert(types.end(), {uint16, uint32});
+  // No type holds both uint64 and int64.
+  if (lists(row, uint8) && row.name != "mixed types") types.push_back(uint64);
+  return types;
+}
+
+double rounding_tolerance(const OpCase& row, DType dtype) {
+  return dtype == float16 ? std::max(row.tolerance, float16_tolerance) : row.tolerance;
+}
+
+template <class Check>
+void for_each_further_type(const Check& check) {
+  for (const OpCase& row : op_table()) {
+    for (const DType dtype : further_types(row)) {
+      INFO(row.name, ", ", to_string(dtype));
+      CHECK_NOTHROW(check(row, dtype));
+    }
+  }
+}
+
+}  // namespace
+
+TEST_CASE("further types match float32 or int64, eager and compiled") {
+  for_each_further_type([](const OpCase& row, DType dtype) {
+    const Tensors inputs = inputs_for(row, dtype), found = values_and_gradients(row)(inputs);
+    Tensors wide = inputs;
+    for (size_t i = 0; i < wide.size(); ++i) {
+      if (!row.inputs[i].dtype) wide[i] = inputs[i].to(dtype == float16 ? float32 : int64);
+    }
+    Tensors expected = values_and_gradients(row)(wide);
+    for (size_t i = 0; i < expected.size(); ++i) expected[i] = expected[i].to(found.at(i).dtype());
+    check_all_close(found, expected, rounding_tolerance(row, dtype));
+    check_all_close(compile(values_and_gradients(row))(inputs), found, rounding_tolerance(row, dtype));
+  });
+}
+
+// PyTorch has few ops for unsigned types beyond uint8, and not all for float16.
+JUDGED_CASE("in int8 and int16, PyTorch has the same values") {
+  for_each_further_type([](const OpCase& row, DType dtype) {
+    if (dtype != int8 && dtype != int16) return;
+    const Tensors inputs = inputs_for(row, dtype);
+    TorchClaim torch{message(row.name, ", ", dtype), message("with_gradients(lambda: (", row.torch, "))")};
+    for (size_t i = 0; i < inputs.size(); ++i) torch.variables.emplace_back(message("xyzwvu"[i]), inputs[i]);
+    torch.expected = values_and_gradients(row)(inputs);
+    claim(torch);
+  });
+}
+
+JUDGED_CASE("in further types, ONNX Runtime has the same values and gradients") {
+  int count = 0;
+  for_each_further_type([&](const OpCase& row, DType dtype) {
+    const TensorFunction function = values_and_gradients(row);
+    const detail::Graph graph = traced(row, function, dtype);
+    const Tensors inputs = inputs_for(row, dtype, 1);
+    // Each file is checked at both ends of the range; the runs take turns at the opsets.
+    const int in_turn = min_opset + count++ % (max_opset - min_opset + 1);
+    for (const int opset : std::set{min_opset, in_turn, max_opset}) {
+      const OnnxModel model(std::make_shared<detail::onnx::Model>(detail::onnx::lower(graph, opset)));
+      check_model(model);
+      if (opset != in_turn) continue;
+      claim(OnnxClaim{.name = message(row.name, ", ", dtype, ", opset ", opset),
+                      .model = model.bytes(),
+                      .runs = {{inputs, function(inputs)}},
+                      .tolerance = rounding_tolerance(row, dtype)});
+    }
+  });
+}
