@@ -50,7 +50,7 @@ if not meson.is_subproject()
     'gradcast',
     tool_sources,
     link_with: tool_arguments,
-    dependencies: gradcast_dep,
+    dependencies: [gradcast_dep, json],
     implicit_include_directories: false,
     install: true,
   )

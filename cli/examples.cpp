@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "tensor_files.h"
 
@@ -26,19 +27,35 @@ ValueSpec target_spec(const ExampleReader& reader) {
 }
 
 /// One table with a column of targets, and the model's only input in the others.
-StateDict read_columns(const ExampleReader& reader, const std::string& path, Names& classes) {
+StateDict read_columns(const ExampleReader& reader, const std::string& path, const TableNotes& earlier,
+                       TableNotes& notes) {
   const ValueSpec &input = only_required(reader.accepted, path), target = target_spec(reader);
-  data::CsvOptions options = csv_options(reader.arguments.csv);
+  data::CsvOptions options = csv_options(with_columns(reader.arguments.csv, earlier));
   options.target = target.name;
-  options.classes = classes;
+  options.classes = notes.classes;
   options.dtype = input.dtype;
   options.target_dtype = target.dtype;
-  const data::CsvTable table = read_table(path, options);
-  classes = table.classes;
+  data::CsvTable table = read_table(path, options);
+  const auto is_known = [&](const std::string& label) {
+    return std::count(earlier.classes.begin(), earlier.classes.end(), label) > 0;
+  };
+  if (options.classes.empty() && !table.classes.empty() && table.classes != earlier.classes &&
+      std::all_of(table.classes.begin(), table.classes.end(), is_known)) {
+    options.classes = earlier.classes;
+    table = read_table(path, options);
+  }
+  const Names& classes = notes.classes = table.classes;
+  const bool has_names =
+      options.header != false && std::set(table.columns.begin(), table.columns.end()).size() == table.columns.size();
+  if (has_names) notes.columns = table.columns;
+
   if (!classes.empty() && !reader.objective.takes_labels)
     fail("the column '", target.name, "' of '", path, "' has labels such as '", classes[0], "', expected numbers");
-  if (classes.size() > 2 && !reader.objective.class_axis)
-    fail("the column '", target.name, "' of '", path, "' has the labels ", joined(classes), ", expected two");
+  const std::optional<int> axis = reader.objective.class_axis;
+  const int64_t most = axis ? fixed_size(reader.model.outputs()[0], *axis).value_or(INT64_MAX) : 2;
+  if (std::ssize(classes) > most)
+    fail("the column '", target.name, "' of '", path, "' has the labels ", shortened(classes), ", expected at most ",
+         most);
   if (input.name == target.name) fail("the column of targets has the name of the model's input, '", input.name, "'");
   return {{input.name, table_as(table.input, input)}, {target.name, table_as(table.target.unsqueeze(1), target)}};
 }
@@ -74,14 +91,15 @@ std::vector<Tensor> Examples::inputs_at(const Tensor& numbers) const {
   return batch;
 }
 
-Examples ExampleReader::read(const Names& files, const Names& classes) const {
-  Examples examples{.inputs = {}, .target = {}, .rows = {}, .classes = classes};
+Examples ExampleReader::read(const Names& files, const TableNotes& earlier, const Names& classes) const {
+  Examples examples;
+  examples.notes.classes = classes;
   const std::string& name = arguments.target;
   Specs specs = accepted;
   if (find_spec(specs, name) == nullptr) specs.push_back(target_spec(*this));
   const TensorArgument first = parse_tensor_argument(files.at(0), specs, "input");
   const StateDict tensors = files.size() == 1 && !first.spec && first.format == Format::Csv
-                                ? read_columns(*this, first.source, examples.classes)
+                                ? read_columns(*this, first.source, earlier, examples.notes)
                                 : read_tensors(files, specs, arguments.csv);
   if (!tensors.contains(name)) fail("found no targets named '", name, "' in ", joined(files));
   examples.target = checked_target(*this, tensors.at(name));

@@ -3,6 +3,7 @@
 #include <gradcast/data/loader.h>
 
 #include "objective.h"
+#include "table_notes.h"
 
 // The data of `train`.
 namespace gradcast::cli {
@@ -20,12 +21,13 @@ struct Examples {
 
   std::vector<Input> inputs;  ///< In the model's order.
   Tensor target, rows;
-  Names classes;  ///< The text labels that the targets number, if a table had them.
+  TableNotes notes;  ///< Empty unless all of it came from one table.
 };
 
 /// Reads the data for `model`, which has one output. `accepted` are the inputs that the files may have.
 struct ExampleReader {
-  Examples read(const Names& files, const Names& classes) const;
+  /// A table is read as `earlier` was, and may have only those `classes`, if there are any.
+  Examples read(const Names& files, const TableNotes& earlier, const Names& classes) const;
 
   const Model& model;
   Specs accepted;

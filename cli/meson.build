@@ -24,6 +24,7 @@ tool_sources = files(
   'read_tensors.cpp',
   'run.cpp',
   'specs.cpp',
+  'table_notes.cpp',
   'text.cpp',
   'train.cpp',
   'write_tensors.cpp',

@@ -27,13 +27,7 @@ bool is_plain_path(const std::string& argument) {
 }
 
 std::string choices(const Specs& specs) {
-  constexpr size_t most_shown = 20;
-  Names names = names_of(specs);
-  if (names.size() > most_shown) {
-    names.resize(most_shown);
-    names.emplace_back("...");
-  }
-  return names.empty() ? "there are none" : "expected " + joined(names);
+  return specs.empty() ? "there are none" : "expected " + shortened(names_of(specs));
 }
 
 template <class Number>
@@ -111,7 +105,17 @@ data::CsvTable read_table(const std::string& path, const data::CsvOptions& optio
   try {
     return data::read_csv(path, options);
   } catch (const Error& error) {
-    fail(error.what(), "\n  The options for tables begin with --csv-, as in --csv-header false; --help lists them.");
+    const std::string_view problem = error.what();
+    const std::string_view advice = problem.substr(std::min(problem.rfind("; "), problem.size()));
+    Names flags;
+    for (std::string option : {"inputs", "ignore", "classes", "allow_missing", "separator", "decimal", "header",
+                               "skip_lines", "windows_1252"}) {
+      if (advice.find(option) == advice.npos) continue;
+      std::replace(option.begin(), option.end(), '_', '-');
+      flags.push_back("--csv-" + option);
+    }
+    if (flags.empty() && !options.inputs.empty() && problem.find("no column") != problem.npos) flags = {"--csv-inputs"};
+    fail(problem, flags.empty() ? "" : text(" (see ", joined(flags), ")"));
   }
 }
 
@@ -162,7 +166,7 @@ StateDict read_tensors(const Names& arguments, const Specs& specs, const CsvArgu
       if (find_spec(specs, name) == nullptr) unknown.push_back(name);
       add(name, tensor);
     }
-    if (!unknown.empty()) fail("'", given, "' has the unknown keys ", joined(unknown), "; ", choices(specs));
+    if (!unknown.empty()) fail("'", given, "' has the unknown keys ", shortened(unknown), "; ", choices(specs));
   }
   return tensors;
 }

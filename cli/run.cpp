@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "model_files.h"
+#include "table_notes.h"
 #include "tensor_files.h"
 
 namespace gradcast::cli {
@@ -11,8 +12,8 @@ void run(const RunArguments& arguments) {
   const OnnxModel file = read_file(arguments.model);
   const Model model = load(file, arguments.model);
   const std::vector<TensorArgument> destinations = parse_destinations(arguments.outputs, model.outputs());
-  const StateDict given =
-      read_tensors(arguments.inputs, with_unused_inputs(model, file, arguments.model), arguments.csv);
+  const CsvArguments csv = with_columns(arguments.csv, notes_in(file));
+  const StateDict given = read_tensors(arguments.inputs, with_unused_inputs(model, file, arguments.model), csv);
 
   const NoGrad no_grad;
   const StateDict results = model.run(inputs_for(model, given));

@@ -61,6 +61,15 @@ std::string joined(const std::vector<std::string>& items, std::string_view separ
   return result;
 }
 
+std::string shortened(std::vector<std::string> items) {
+  constexpr size_t most_shown = 20;
+  if (items.size() > most_shown) {
+    items.resize(most_shown);
+    items.emplace_back("...");
+  }
+  return joined(items);
+}
+
 std::string printable(std::string_view raw) { return escaped(raw, false); }
 
 std::string printable_lines(std::string_view raw) {

@@ -23,6 +23,8 @@ template <class Exception = Error, class... Parts>
 }
 
 std::string joined(const std::vector<std::string>& items, std::string_view separator = ", ");
+/// The first few, joined.
+std::string shortened(std::vector<std::string> items);
 
 /// With control characters and broken UTF-8 escaped, so that a name from a file cannot steer the terminal.
 std::string printable(std::string_view raw);

@@ -142,17 +142,16 @@ void train(const TrainArguments& arguments) {
 
   manual_seed(arguments.seed);
   const ExampleReader reader{part, with_unused_inputs(part, file, arguments.model), objective, arguments};
-  Examples training = reader.read(arguments.data, arguments.csv.classes);
+  Examples training = reader.read(arguments.data, notes_in(file), arguments.csv.classes);
   std::optional<Examples> validation;
-  if (!arguments.validation.empty()) validation = reader.read(arguments.validation, training.classes);
+  if (!arguments.validation.empty())
+    validation = reader.read(arguments.validation, training.notes, training.notes.classes);
+  if (validation && training.notes.classes.empty() && !validation->notes.classes.empty())
+    fail("the validation data has text labels, but the training data has none; --csv-classes gives their order");
   if (arguments.validation_split) validation = split_off(training, *arguments.validation_split);
 
   ExportOptions options = export_options(file, arguments.save);
-  if (!training.classes.empty()) {
-    Names labels;
-    for (const std::string& label : training.classes) labels.push_back(json_string(label));
-    options.metadata["classes"] = json_list(labels);
-  }
+  options.metadata = as_metadata(training.notes);
   // A model that cannot be written must not cost a whole run first.
   const AxisSizes sizes = sizes_in(part, training);
   exported(model, sizes, options);

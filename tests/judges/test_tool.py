@@ -5,6 +5,7 @@ import csv
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 from collections import OrderedDict
@@ -201,6 +202,8 @@ def test_check_finds_what_cannot_run():
     refused("check misfit.onnx", "MatMul", "5")
     write_graph("old.onnx", [("Relu", "x", "y")], {"x": FLOATS}, {"y": FLOATS}, opset=9)
     tool("check old.onnx")
+    write_graph("nan.onnx", [("Mul", "xw", "y")], {"x": FLOATS}, {"y": FLOATS}, {"w": X[0] * np.nan})
+    refused("check nan.onnx", "'w' has NaNs")
     assert {"Conv", "Gemm", "LSTM"} <= set(tool("ops").split())
 
 
@@ -283,6 +286,15 @@ def test_run_names_what_is_wrong_with_its_inputs_and_keeps_the_old_output():
         refused(f"run {line} -o out.npy", *words)
     refused("run net.onnx -i in.npy -o out.npy -o net.onnx/out.csv", "net.onnx")
     assert (set(os.listdir()), Path("out.npy").read_text()) == (before, "old")
+
+
+def test_a_signature_picks_a_function_of_a_bundle():
+    shutil.copytree(ROOT / "tests/files/version_1", "bundle")
+    code = np.tile(X, 2)
+    np.save("code.npy", code)
+    tool("run bundle --signature decode -i code.npy -o out.npy")
+    assert_close(np.load("out.npy"), in_runtime("bundle/decode.onnx", code=code)[0])
+    refused("info bundle --signature guess", "guess", "encode")
 
 
 def test_an_input_that_decides_a_shape_can_be_fixed():
@@ -404,6 +416,18 @@ def test_freezing_clipping_and_schedules(net, name):
     assert_has_weights("tuned.onnx", net)
 
 
+def test_a_plateau_lowers_the_rate():
+    tool(f"{TRAIN} --loss mse --optimizer sgd --lr 1e-6 --epochs 13 --schedule plateau --log log.csv --plot log.svg")
+    assert [epoch["lr"] for epoch in figures("log.csv")] == pytest.approx([1e-6] * 12 + [1e-7])
+    assert "<svg" in Path("log.svg").read_text()
+
+
+@pytest.mark.parametrize("optimizer", ["lamb", "adabound"])
+def test_optimizers_that_pytorch_lacks_lower_the_loss(net, optimizer):
+    tool(f"{TRAIN} --loss mse --optimizer {optimizer} --lr 0.03 --epochs 50")
+    assert np.mean((in_runtime("tuned.onnx", x=X)[0] - Y) ** 2) < np.mean((output_of(net, X) - Y) ** 2) / 2
+
+
 class Tagger(nn.Module):
     def __init__(self):
         super().__init__()
@@ -471,14 +495,24 @@ def test_dropout_seeds_and_trainable_constants():
 
 def test_train_on_a_table_with_labels_and_validation():
     lines = Path("rows.csv").read_text().splitlines()
-    Path("held.csv").write_text("\n".join([lines[0], lines[2], lines[3]]))
+    Path("held.csv").write_text("\n".join(",".join(lines[row].split(",")[::-1]) for row in [0, 2, 3]))
     line = "train net.onnx --data rows.csv --target kind --loss cross-entropy --lr 0.05 -o tuned.onnx --log log.csv"
     assert "val_accuracy" in tool(f"{line} --epochs 40 --batch 4 --validation held.csv")
     logits = in_runtime("tuned.onnx", x=X)[0]
     assert logits.argmax(1).tolist() == LABELS.tolist()
     loss = functional.cross_entropy(torch.tensor(logits[1:3]), torch.tensor(LABELS[1:3]))
     assert figures("log.csv")[-1]["val_loss"] == pytest.approx(loss.item(), rel=1e-3)
-    assert json.loads({entry.key: entry.value for entry in checked("tuned.onnx").metadata_props}["classes"]) == KINDS
+    assert (
+        json.loads({entry.key: entry.value for entry in checked("tuned.onnx").metadata_props}["csv_classes"]) == KINDS
+    )
+
+    # The model now knows its columns and labels, so a table may have them in another order, or lack a label.
+    tool("run tuned.onnx -i held.csv -o out.npy")
+    assert_close(np.load("out.npy"), logits[1:3])
+    tool("train tuned.onnx --data held.csv --target kind --loss cross-entropy -o again.onnx --log log.csv")
+    assert figures("log.csv")[0]["loss"] == pytest.approx(loss.item(), rel=1e-3)
+    Path("rows.csv").write_text("\n".join([*lines, "1,2,3,4,oak"]))
+    refused(line, "cedar, oak", "at most 3")
 
 
 def test_a_split_holds_rows_back_and_the_best_epoch_is_kept():
