@@ -86,8 +86,9 @@ KnownValues::Known KnownValues::evaluate(const Tensor& tensor) {
   const auto result_of = [&](const Tensor& found) -> std::optional<Known> {
     const Node& node = node_of(found);
     if (node.role() == Role::Input || (traced && node.is_slot())) {
-      fail("a shape, an axis or another setting depends on the values of ", describe(node),
-           ", which a compiled or exported model cannot follow; fix that input with ModelOptions::fixed_inputs");
+      fail(
+          "a shape, an axis or another setting depends on the values of ", describe(node),
+          ", which a compiled or exported model cannot follow; fix that input with ModelOptions::fixed_inputs (--fix)");
     }
     if (is_plain(found)) return Known{snapshot(found), found.dtype()};
     const auto done = results_.find(&node);
