@@ -45,6 +45,8 @@ foreach folder : ['kernels', 'autograd', 'op_table', 'compile', 'nn', 'optim', '
   endif
 endforeach
 
+subdir('fuzz')
+
 if get_option('examples')
   subdir('workloads')
 endif

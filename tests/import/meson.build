@@ -2,5 +2,7 @@ sources = files(
   'layers_test.cpp',
   'model_test.cpp',
   'operators_test.cpp',
+  'read_test.cpp',
+  'read_untrusted_test.cpp',
 )
-has_native_cases = false
+has_native_cases = true

@@ -1,3 +1,5 @@
+#include "json_parsing.h"
+
 #include <google/protobuf/util/json_util.h>
 #include <google/protobuf/util/type_resolver_util.h>
 

@@ -5,6 +5,7 @@
 #include <google/protobuf/wire_format_lite.h>
 
 #include "file_limits.h"
+#include "json_parsing.h"
 
 namespace gradcast::detail::importing {
 namespace {
