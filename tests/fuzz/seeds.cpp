@@ -158,7 +158,7 @@ Seeds csv_seeds() {
   std::string wide = "\xFF\xFE";
   for (const char letter : "a\tlabel\r\n1\tx\r\n2\ty\r\n"s) wide += {letter, '\0'};
   return {"a,b,label\n1,2.5,cat\n-3e2,NA,\"a \"\"dog\"\"\"\n", "\xEF\xBB\xBF"s + "a;b;label\r\n1,5;2;0\r\n3;4,25;1\r\n",
-          "a  b label\n1 2 0\n\n3 4 1\n", wide};
+          "a|b|label\n1| 2|0\n\n3|4|1\n", wide};
 }
 
 }  // namespace fuzzing

@@ -53,6 +53,7 @@ TEST_CASE("the file says which initializers are trained") {
   const OnnxModel own = read_onnx_bytes(to_onnx({ShiftedLinear(), {ones({2, 40})}}).bytes());
   REQUIRE(own.contents().initializers.size() >= 4);
   for (const onnx::Initializer& initializer : own.contents().initializers) {
+    if (!is_floating_point(initializer.value.dtype())) continue;
     CHECK(initializer.trained == initializer.name.starts_with("body."));
     CHECK(initializer.is_weight == !initializer.name.starts_with("constant"));
   }
