@@ -38,6 +38,17 @@ void check_json_brackets(std::string_view text) {
   if (depth > 0) fail("the JSON is truncated: it ends inside ", quote != 0 ? "a string" : "an object or a list");
 }
 
+/// Protobuf's message quotes the text around the fault, and draws a pointer under it.
+std::string on_one_line(const std::string& text) {
+  constexpr size_t most_shown = 300;
+  std::string line;
+  for (const char letter : text.substr(0, std::min(text.find_last_not_of("^ \n") + 1, most_shown))) {
+    const bool is_blank = static_cast<unsigned char>(letter) <= ' ';
+    if (!is_blank || !line.ends_with(' ')) line += is_blank ? ' ' : letter;
+  }
+  return line;
+}
+
 /// Protobuf reads a number in quotes by the thread's locale.
 class PlainNumbers {
  public:
@@ -71,7 +82,7 @@ std::string json_to_protobuf(std::string_view text) {
   const auto status =
       util::JsonToBinaryString(types.get(), message(site, "/", proto::ModelProto::descriptor()->full_name()),
                                {text.data(), text.size()}, &bytes, options);
-  if (!status.ok()) fail("the file is not an ONNX model in JSON: ", quoted_text(std::string(status.message())));
+  if (!status.ok()) fail("the file is not an ONNX model in JSON: ", on_one_line(std::string(status.message())));
   return bytes;
 }
 
