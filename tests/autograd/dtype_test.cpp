@@ -23,7 +23,8 @@ Half half_with_bits(int bits) {
 /// Numbers around both ends and the middle of an integer type's range.
 Tensor extremes_of(DType dtype) {
   const uint64_t middle = uint64_t{1} << (8 * element_size(dtype) - 1);
-  return tensor<uint64_t>({middle, 0, UINT64_MAX, middle - 1, 1, middle + 1, UINT64_MAX - 1, 2}).to(dtype);
+  return tensor<uint64_t>({middle, 0, UINT64_MAX, middle - 1, 1, middle + 1, UINT64_MAX - 1, 2, 5, 1U << 31, 3})
+      .to(dtype);
 }
 
 std::vector<DType> all_dtypes() {
@@ -77,7 +78,7 @@ TEST_CASE("float16 results are right where a step on the way would not fit") {
   CHECK_SAME(var(x), half(10000));
   CHECK_SAME(stddev(x * 10), half(1000));
   CHECK_SAME(norm(x), half(200 * std::sqrt(50000)));
-  CHECK_SAME(half(50000) / x.size(0), half(0.5));
+  CHECK_SAME(half(1000) / x.size(0), half(0.01));
   CHECK_SAME(half(1000) * 1e-8, half(1e-5));
   CHECK_SAME(logsumexp(zeros_like(x)), half(std::log(100000)));
   CHECK_SAME(rms_norm(full({4}, 1000, float16), {4}), ones({4}, float16));
@@ -133,16 +134,29 @@ xs = [state[name] for name in sorted(state)]
 JUDGED_CASE("integers at the ends of their ranges give the same in ONNX Runtime") {
   const auto function = [](const Tensor& x) {
     const Tensor y = flip(x, 0), divisor = where(y > 0, y, 3);
-    return Tensors{x + y,         x - y,
-                   x * y,         -x,
-                   abs(x),        sign(x),
-                   relu(x),       x < y,
-                   x == y,        minimum(x, y),
-                   maximum(x, y), amax(x),
-                   amin(x),       argmax(x),
-                   argmin(x),     sort(x).values,
-                   x % divisor,   floor_divide(x, divisor),
-                   matmul(x, y),  pad(x, {1, 2})};
+    return Tensors{x + y,
+                   x - y,
+                   x * y,
+                   -x,
+                   abs(x),
+                   sign(x),
+                   relu(x),
+                   x < y,
+                   x == y,
+                   minimum(x, y),
+                   maximum(x, y),
+                   amax(x),
+                   amax(x.narrow(0, 7, 4)),
+                   amin(x.narrow(0, 7, 4)),
+                   clamp(x, 4, 100),
+                   amin(x),
+                   argmax(x),
+                   argmin(x),
+                   sort(x).values,
+                   x % divisor,
+                   floor_divide(x, divisor),
+                   matmul(x, y),
+                   pad(x, {1, 2})};
   };
   for (const DType dtype : {int8, int16, uint16, uint32, uint64}) {
     const Tensor x = extremes_of(dtype);

@@ -15,19 +15,23 @@ namespace {
 
 constexpr double float16_tolerance = 2e-2;
 
-// The results of these rows jump, or leave float16's range, when a step on the way is rounded.
-const std::set<std::string> beyond_float16{"near zero"};
-
 bool lists(const OpCase& row, DType dtype) { return std::count(row.dtypes.begin(), row.dtypes.end(), dtype) > 0; }
 
 std::vector<DType> further_types(const OpCase& row) {
   std::vector<DType> types;
-  if (!beyond_float16.contains(row.name)) types.push_back(float16);
+  if (row.name != "near zero") types.push_back(float16);  // Its numbers are too small for that.
   if (lists(row, int32)) types.insert(types.end(), {int8, int16});
   if (lists(row, uint8)) types.insert(types.end(), {uint16, uint32});
   // No type holds both uint64 and int64.
   if (lists(row, uint8) && row.name != "mixed types") types.push_back(uint64);
   return types;
+}
+
+// It has few ops for unsigned types beyond uint8, and not all for float16.
+bool pytorch_has(const OpCase& row, DType dtype) {
+  const auto uses = [&](const char* function) { return row.torch.find(function) != std::string::npos; };
+  if (dtype == float16) return !uses("rfft") && !uses("stft") && !uses("avg_pool3d");
+  return dtype == int8 || dtype == int16;
 }
 
 double rounding_tolerance(const OpCase& row, DType dtype) {
@@ -60,14 +64,14 @@ TEST_CASE("further types match float32 or int64, eager and compiled") {
   });
 }
 
-// PyTorch has few ops for unsigned types beyond uint8, and not all for float16.
-JUDGED_CASE("in int8 and int16, PyTorch has the same values") {
+JUDGED_CASE("in int8, int16 and float16, PyTorch has the same values and gradients") {
   for_each_further_type([](const OpCase& row, DType dtype) {
-    if (dtype != int8 && dtype != int16) return;
+    if (!pytorch_has(row, dtype)) return;
     const Tensors inputs = inputs_for(row, dtype);
     TorchClaim torch{message(row.name, ", ", dtype), message("with_gradients(lambda: (", row.torch, "))")};
     for (size_t i = 0; i < inputs.size(); ++i) torch.variables.emplace_back(message("xyzwvu"[i]), inputs[i]);
     torch.expected = values_and_gradients(row)(inputs);
+    torch.tolerance = rounding_tolerance(row, dtype);
     claim(torch);
   });
 }

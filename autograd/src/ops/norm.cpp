@@ -2,7 +2,6 @@
 
 #include <limits>
 
-#include "kernels/dispatch.h"
 #include "support.h"
 
 // BatchNorm:         (x, weight, bias, mean, variance) to y.
@@ -140,15 +139,17 @@ Tensor batch_norm(const Tensor& x, const Tensor& running_mean, const Tensor& run
   const Dim count = with_size(x.shape(), 1, 1).numel();
   if (sample(count) < 2)
     fail("batch_norm: training needs more than one value per channel, but the input has shape ", x.shape());
-  const Outputs outputs = run_op_outputs(OpKind::BatchNormTraining, {x, scale, shift}, eps);
+  // The gradient needs the batch's statistics to more digits than float16 has.
+  const auto widened = [](const Tensor& input) { return input.dtype() == float16 ? input.to(float32) : input; };
+  const Outputs outputs = run_op_outputs(OpKind::BatchNormTraining, {widened(x), widened(scale), widened(shift)}, eps);
   if (running_mean.defined()) {
     require_shape(OpKind::BatchNorm, "the running mean", running_mean, {x.size(1)});
     require_shape(OpKind::BatchNorm, "the running variance", running_var, {x.size(1)});
     const NoGrad no_grad;
     move_towards(running_mean, outputs[1], options.momentum);
-    move_towards(running_var, outputs[2].to(working_type(x.dtype())) * count / (count - 1), options.momentum);
+    move_towards(running_var, outputs[2] * count / (count - 1), options.momentum);
   }
-  return outputs[0];
+  return outputs[0].to(x.dtype());
 }
 
 Tensor layer_norm(const Tensor& x, const Shape& normalized_shape, const Tensor& weight, const Tensor& bias,

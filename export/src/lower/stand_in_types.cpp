@@ -15,23 +15,43 @@ bool only_moves_elements(OpKind kind) {
          kind == OpKind::Concat;
 }
 
-bool ranks_elements(OpKind kind) {
-  return kind == OpKind::Max || kind == OpKind::Min || kind == OpKind::ArgMax || kind == OpKind::ArgMin ||
-         kind == OpKind::ArgSort;
+bool finds_places(OpKind kind) { return kind == OpKind::ArgMax || kind == OpKind::ArgMin || kind == OpKind::ArgSort; }
+
+// Numbers of type int64 in the order of `x`, which has the type of the op's input.
+Name ordered_keys(const OpLowering& call, const Name& x) {
+  ModelBuilder& model = call.model;
+  return model.cast(call.input().dtype == uint64 ? model.node("Add", {x, model.scalar(0x1p63, uint64)}) : x, int64);
 }
 
-// An int64 has the same bits. With the top one flipped, it has the same order too.
-Names lower_uint64_as_int64(const OpLowering& call) {
+// ONNX Runtime's int64 versions of these take the numbers from 2^31 to 2^32 for negative ones.
+bool needs_uint32(OpKind kind) {
+  return kind == OpKind::Sign || kind == OpKind::Relu || kind == OpKind::Minimum || kind == OpKind::Maximum ||
+         kind == OpKind::AtLeast || kind == OpKind::AtMost;
+}
+
+// Its int64 ReduceMax and ReduceMin have the same fault, and there are none for unsigned types. So this finds the place
+// of the extreme, along one axis after another.
+Name unsigned_extreme(const OpLowering& call) {
   ModelBuilder& model = call.model;
-  const auto in_order = [&](const Name& x) {
-    return ranks_elements(call.op.kind) ? model.node("Add", {x, model.scalar(0x1p63, uint64)}) : x;
-  };
+  const AxisList& settings = call.get<AxisList>();
+  Name x = call.in[0];
+  for (const int axis : settings.axes) {
+    const Name places =
+        model.node(call.op.kind == OpKind::Max ? "ArgMax" : "ArgMin", {ordered_keys(call, x)}, {{"axis", axis}});
+    x = model.node("GatherElements", {x, places}, {{"axis", axis}});
+  }
+  return settings.keep ? x : model.node("Squeeze", {x, model.ints(to_ints(settings.axes))});
+}
+
+// The same bits serve arithmetic, but put the upper half of the range before the lower.
+Names lower_uint64_as_int64(const OpLowering& call) {
   OpLowering with_sign = call;
   for (int i = 0; i < std::ssize(call.in); ++i) {
-    if (call.input(i).dtype == uint64) with_sign.in[i] = model.cast(in_order(call.in[i]), int64);
+    if (call.input(i).dtype != uint64) continue;
+    with_sign.in[i] = finds_places(call.op.kind) ? ordered_keys(call, call.in[i]) : call.model.cast(call.in[i], int64);
   }
   const Name result = lower_by_family(with_sign)[0];
-  return {call.output().dtype == uint64 ? in_order(model.cast(result, uint64)) : result};
+  return {call.output().dtype == uint64 ? call.model.cast(result, uint64) : result};
 }
 
 }  // namespace
@@ -40,8 +60,11 @@ Names lower_in_supported_type(const OpLowering& call) {
   const OpKind kind = call.op.kind;
   const DType result = call.output().dtype;
   const DType dtype = kernel_dtype(kind, call.in.empty() ? result : call.input().dtype, result);
+  if ((dtype == uint32 || dtype == uint64) && (kind == OpKind::Max || kind == OpKind::Min))
+    return {unsigned_extreme(call)};
+  if (dtype == uint32 && needs_uint32(kind)) return lower_by_family(call);
   if (working_type(dtype) != dtype && !only_moves_elements(kind)) return call.decomposed();
-  if (dtype == uint64 && (ranks_elements(kind) || kind == OpKind::Neg || kind == OpKind::Pow || kind == OpKind::Where))
+  if (dtype == uint64 && (finds_places(kind) || kind == OpKind::Neg || kind == OpKind::Pow || kind == OpKind::Where))
     return lower_uint64_as_int64(call);
   return lower_by_family(call);
 }
