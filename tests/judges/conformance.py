@@ -76,13 +76,10 @@ class Case:
 
     @functools.cached_property
     def is_random(self):
-        def drops(node):
-            if node.op_type != "Dropout" or len(node.input) < 3:
-                return False
-            inputs = self.arrays("input")
-            return inputs[node.input[1]] > 0 and inputs[node.input[2]]
+        def is_in_training(node):
+            return node.op_type == "Dropout" and len(node.input) == 3 and self.arrays("input")[node.input[2]]
 
-        return any(node.op_type.startswith(RANDOM_OPERATORS) or drops(node) for node in self.graph.node)
+        return any(node.op_type.startswith(RANDOM_OPERATORS) or is_in_training(node) for node in self.graph.node)
 
     @property
     def is_counted(self):

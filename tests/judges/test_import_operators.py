@@ -100,7 +100,7 @@ MODELS = {
     "gather elements": (13, INDICES + "y = GatherElements <axis = 2> (x, i)"),
     "gather nd": (
         13,
-        ints(f=[0, 1, -1, -4], s=[2, 2]) + "i = Reshape(f, s) y = GatherND(x, i)",
+        ints(f=[0, 1, -1, -3], s=[2, 2]) + "i = Reshape(f, s) y = GatherND(x, i)",
     ),
     "gather nd in batches": (13, "i = ArgMin <axis = 2> (x) y = GatherND <batch_dims = 2> (x, i)"),
     "scatter nd": (
