@@ -3,6 +3,7 @@
 #include <gradcast/ops.h>
 
 #include "autograd/run_op.h"
+#include "autograd/shapes.h"
 
 // What the op families share.
 namespace gradcast::detail {
@@ -35,18 +36,6 @@ int64_t pinned_size(const Dim& size, const char* op);
 
 /// The square root, with a gradient of zero at zero.
 Tensor flat_root(const Tensor& squares);
-
-/// The axes from `begin` up to `end`.
-Shape part_of(const Shape& shape, int begin, int end);
-Shape joined(Shape front, const Shape& back);
-
-inline Shape with_size(Shape shape, int axis, const Dim& size) {
-  shape[axis] = size;
-  return shape;
-}
-
-/// A vector shaped to broadcast along `axis` of a tensor with `rank` axes.
-Tensor along_axis(const Tensor& values, int axis, int rank);
 
 /// `run(x)`, with a 0-d `x` seen as one element along one axis.
 template <class Run>
