@@ -12,12 +12,22 @@ import onnx
 from claims import BUILD
 from onnx import TensorProto, numpy_helper
 from onnx.backend.test.loader import load_model_tests
+from onnx_claims import session_for
 from safetensors.numpy import load_file, save_file
 
 SUITES = ["node", "pytorch-converted", "pytorch-operator", "simple"]
 INTEGER_TYPES = [f"{sign}INT{bits}" for sign in ["", "U"] for bits in [8, 16, 32, 64]]
 PLAIN_TYPES = {TensorProto.DataType.Value(name) for name in ["BOOL", "FLOAT16", "FLOAT", "DOUBLE", *INTEGER_TYPES]}
 RANDOM_OPERATORS = ("Bernoulli", "Multinomial", "Random")
+# The suite's values for these are not what the specification gives, and ONNX Runtime fails them too. They are compared
+# with ONNX Runtime instead, and do not count as passed.
+DISPUTED = {
+    # Products that do not fit in int8 wrap around there, but should saturate.
+    *(f"qlinearmatmul_{rank}D_int8_float{bits}" for rank in [2, 3] for bits in [16, 32]),
+    # Exact zeros are rounding errors there, above the suite's own tolerance.
+    "dft_inverse",
+    "dft_inverse_opset19",
+}
 
 
 def tool(*arguments, folder):
@@ -37,9 +47,10 @@ def run_model(model, inputs):
 
 
 def assert_same_outputs(found, expected, rtol, atol, values=True):
-    assert sorted(found) == sorted(expected)
+    assert sorted(found) == sorted(expected), f"found {list(found)}, expected {list(expected)}"
     for name, wanted in expected.items():
-        assert (found[name].dtype, found[name].shape) == (wanted.dtype, wanted.shape), name
+        types = [f"{array.dtype} {array.shape}" for array in (found[name], wanted)]
+        assert types[0] == types[1], f"{name} is {types[0]}, expected {types[1]}"
         if values and wanted.dtype.kind == "f":
             np.testing.assert_allclose(found[name], wanted, rtol=rtol, atol=atol, err_msg=name)
         elif values:
@@ -98,15 +109,19 @@ class Case:
         return {node.op_type for node in self.graph.node} | self.unusual_types | inner_names
 
     def judge(self):
-        """True if it passes and False if it is refused by name. Anything else is an error."""
+        """True if it passes, and False if it is refused by name or disputed. Anything else is an error."""
         result, outputs = self.run
+        if result.returncode == 0 and self.name in DISPUTED:
+            values = session_for(onnx.load(self.folder / "model.onnx")).run(None, self.arrays("input"))
+            assert_same_outputs(outputs, dict(zip(self.arrays("output"), values, strict=True)), self.rtol, 1e-4)
+            return False
         if result.returncode == 0:
             assert not self.unusual_types, "it ran, although tensor files cannot hold its values"
             assert_same_outputs(outputs, self.arrays("output"), self.rtol, self.atol, values=not self.is_random)
             return True
         assert result.returncode == 1, f"exit status {result.returncode}: {result.stderr}"
         words = set(re.findall(r"\w+", result.stderr.lower()))
-        assert "not supported" in result.stderr, result.stderr
+        assert re.search("not supported|found the opset [1-5] for", result.stderr), result.stderr
         assert words & {name.lower() for name in self.names_to_refuse()}, result.stderr
         return False
 

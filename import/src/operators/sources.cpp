@@ -101,6 +101,9 @@ constexpr Operator source_table[] = {
     {"ConstantOfShape", translate_constant_of_shape, inputs(0)},
     {"EyeLike", translate_eye_like, 0, all_inputs, unsupported_dtype},
     {"Multinomial", translate_multinomial, 0, all_inputs, unsupported_dtype},
+    // Only tensors get as far as these: files with optional types are refused.
+    {"OptionalGetElement", [](const Call& call) -> Tensors { return {call[0]}; }},
+    {"OptionalHasElement", [](const Call& call) -> Tensors { return {scalar(call.has_input(0))}; }, 0, all_inputs},
     {"RandomNormal", random_of_shape<true>, 0, 0, unsupported_dtype},
     {"RandomNormalLike", random_like_input<true>, 0, all_inputs, unsupported_dtype},
     {"RandomUniform", random_of_shape<false>, 0, 0, unsupported_dtype},
