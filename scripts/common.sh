@@ -49,7 +49,8 @@ install_judges() {
   judges=${GRADCAST_JUDGES:-${XDG_CACHE_HOME:-$HOME/.cache}/gradcast/judges}
   install_onnxruntime_headers "$judges-headers"
   local shared=(safetensors numpy pytest ruff mypy) tool
-  local from_conda=(python=3.12 pytorch-cpu onnx=1.21 'onnxruntime=*=*cpu*' onnxscript "${shared[@]}")
+  local from_conda=(python=3.12 pytorch-cpu onnx=1.21 'onnxruntime=*=*cpu*' onnxscript 'torchvision=*=*cpu*'
+    "${shared[@]}")
   [[ $(cat "$judges/gradcast-packages" 2>/dev/null) != "${from_conda[*]}" ]] || return 0
   echo "Installing the Python judges into $judges" >&2
   if tool=$(conda_tool); then
@@ -59,7 +60,7 @@ install_judges() {
   else
     install_packages python3-venv
     python3 -m venv "$judges"
-    "$judges/bin/pip" install -q torch 'onnx==1.21.*' onnxruntime onnxscript "${shared[@]}"
+    "$judges/bin/pip" install -q torch torchvision 'onnx==1.21.*' onnxruntime onnxscript "${shared[@]}"
   fi
   echo "${from_conda[*]}" >"$judges/gradcast-packages"
 }

@@ -10,5 +10,6 @@ import_sources += files(
   'slices.cpp',
   'sources.cpp',
   'registry.cpp',
+  'rewritten.cpp',
 )
 subdir('layers')

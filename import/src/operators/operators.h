@@ -24,12 +24,16 @@ struct Operator {
   std::string (*refusal)(const Settings&) = nullptr;
 };
 
+/// Also finds the operators that only the rewrites write.
 const Operator* find_operator(std::string_view name);
 
 /// One error that names every operator, or form of one, that cannot run.
 void require_supported(const onnx::Model& model);
 
 using Operators = std::span<const Operator>;
+
+/// Their names start with "gradcast.", and a file that has them is refused.
+Operators rewritten_operators();
 
 // By family, each in its own file.
 Operators arithmetic_operators();

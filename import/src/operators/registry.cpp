@@ -44,7 +44,7 @@ const std::map<std::string_view, const Operator*>& registry() {
 
 std::string problem_of(const onnx::Node& node, int opset) {
   const Operator* op = find_operator(node.op_type);
-  if (op == nullptr) return node.op_type;
+  if (!registry().contains(node.op_type)) return node.op_type;
   std::string refusal = node.unreadable;
   try {
     if (refusal.empty() && op->refusal != nullptr) refusal = op->refusal({node, opset});
@@ -56,7 +56,11 @@ std::string problem_of(const onnx::Node& node, int opset) {
 
 const Operator* find_operator(std::string_view name) {
   const auto found = registry().find(name);
-  return found == registry().end() ? nullptr : found->second;
+  if (found != registry().end()) return found->second;
+  for (const Operator& op : rewritten_operators()) {
+    if (op.name == name) return &op;
+  }
+  return nullptr;
 }
 
 void require_supported(const onnx::Model& model) {

@@ -1,1 +1,11 @@
-import_sources += files('cutting.cpp', 'weights.cpp')
+import_sources += files(
+  'activation_pieces.cpp',
+  'batch.cpp',
+  'batch_rules.cpp',
+  'cutting.cpp',
+  'lookup.cpp',
+  'norm_pieces.cpp',
+  'pieces.cpp',
+  'untie.cpp',
+  'weights.cpp',
+)
