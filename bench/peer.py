@@ -44,6 +44,7 @@ class Peer:
 
 def pytorch_timer(name: str, mode: str, threads: int) -> Timer | None:
     import torch
+    from as_exported import as_exported
     from held_out import HELD_OUT
     from workloads import WORKLOADS, step_timer
 
@@ -52,6 +53,8 @@ def pytorch_timer(name: str, mode: str, threads: int) -> Timer | None:
     workload = (WORKLOADS | HELD_OUT)[name]
     if mode == "channels-last" and workload.batch()[0].dim() != 4:
         return None
+    if mode == "as-exported":
+        workload = as_exported(workload)
     if mode == "compile":
         # Having seen another net's shapes in the same function, it would compile for dynamic ones, which is slower.
         torch.compiler.reset()

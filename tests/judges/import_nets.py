@@ -63,15 +63,28 @@ class BiGru(nn.Module):
         return self.head(self.gru(x)[0].mean(1))
 
 
+class RmsNorm(nn.Module):
+    """TorchScript cannot export nn.RMSNorm."""
+
+    def __init__(self, width):
+        super().__init__()
+        self.weight = nn.Parameter(torch.ones(width))
+
+    def forward(self, x):
+        return self.weight * (x * torch.rsqrt(x.pow(2).mean(-1, keepdim=True) + 1e-6))
+
+
 class Decoder(nn.Module):
     """Attention written out, with a mask in a buffer, RMS norm, the tanh form of GELU and a head tied to the table."""
 
     def __init__(self):
         super().__init__()
         self.tokens = nn.Embedding(20, 16)
-        self.norm1, self.norm2 = nn.RMSNorm(16, eps=1e-6), nn.RMSNorm(16, eps=1e-6)
+        self.norm1, self.norm2 = RmsNorm(16), RmsNorm(16)
         self.qkv = nn.Linear(16, 48)
         self.ffn = nn.Sequential(nn.Linear(16, 32), nn.GELU("tanh"), nn.Linear(32, 16))
+        self.head = nn.Linear(16, 20, bias=False)
+        self.head.weight = self.tokens.weight
         self.register_buffer("mask", torch.full((9, 9), -torch.inf).triu(1))
 
     def forward(self, ids):
@@ -79,7 +92,7 @@ class Decoder(nn.Module):
         q, k, v = (part.view(x.shape[0], 9, 2, 8).transpose(1, 2) for part in self.qkv(self.norm1(x)).chunk(3, -1))
         weights = (q @ k.transpose(-1, -2) / 8**0.5 + self.mask).softmax(-1)
         x = x + (weights @ v).transpose(1, 2).flatten(2)
-        return F.linear(x + self.ffn(self.norm2(x)), self.tokens.weight)
+        return self.head(x + self.ffn(self.norm2(x)))
 
 
 def vision(name):

@@ -63,6 +63,12 @@ bool is_made_up(std::string_view name) {
   return last == name.npos || (name[last] == '_' && name.find_first_of("./") == name.npos);
 }
 
+/// Dynamo names what it has folded after the function that made it, such as "zeros_1".
+bool is_named_as_filling(std::string_view name) {
+  return is_one_of(name.substr(0, name.find_last_not_of("_0123456789") + 1),
+                   "zeros ones full zeros_like ones_like full_like new_zeros new_ones new_full");
+}
+
 bool is_named_as_statistic(std::string_view name) {
   return is_one_of(name.substr(name.find_last_of("._/") + 1), "mean std var variance");
 }
@@ -82,7 +88,7 @@ bool looks_learnt(const onnx::Initializer& initializer, uint8_t use) {
   const std::vector<double> values = few_values(initializer.value);
   if (is_named_as_statistic(initializer.name) || is_mask(values)) return false;
   if (values.size() > 1) return true;
-  if (!std::isfinite(values[0]) || (use & as_first_state) != 0) return false;
+  if (!std::isfinite(values[0]) || (use & as_first_state) != 0 || is_named_as_filling(initializer.name)) return false;
   // A fresh scale or shift loses its name when the exporter gives it more axes.
   const bool per_channel = std::count(sizes.begin(), sizes.end(), 1) == sizes.size() - 1;
   return !is_made_up(initializer.name) || (per_channel && (use & as_norm_weight) == 0);
