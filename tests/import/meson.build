@@ -4,5 +4,6 @@ sources = files(
   'operators_test.cpp',
   'read_test.cpp',
   'read_untrusted_test.cpp',
+  'rewrites_test.cpp',
 )
 has_native_cases = true
