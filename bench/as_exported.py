@@ -19,7 +19,7 @@ def folded(model: nn.Module) -> nn.Module:
             module.weight = nn.Parameter(module.weight.detach().clone())
         for (first, conv), (second, norm) in itertools.pairwise(list(module.named_children())):
             if isinstance(conv, nn.Conv1d | nn.Conv2d) and isinstance(norm, BATCH_NORMS):
-                setattr(module, first, fuse_conv_bn_eval(conv, norm))
+                setattr(module, first, fuse_conv_bn_eval(conv, norm).requires_grad_())
                 setattr(module, second, nn.Identity())
     return model
 

@@ -95,7 +95,7 @@ TEST_CASE("weights that TorchScript merged get their own storage and names") {
               step("y", "BatchNormalization", {"x", "bn.weight", "bn.bias", "bn.running_mean", "bn.running_var"})});
   const Model model(from_pytorch(file, false));
   CHECK(sorted_names(model.named_parameters()) == "bn.bias bn.weight");
-  model.state_dict().at("bn.weight").assign(full({3}, 2.0));
+  for (const Tensor& parameter : model.parameters()) parameter.assign(full({3}, 2.0));
   CHECK_SAME(model.state_dict().at("bn.running_var"), ones({3}));
 }
 

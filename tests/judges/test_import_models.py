@@ -28,11 +28,15 @@ OPSETS = range(13, 24)
 
 def usual_ways(name):
     """Dynamo takes seconds for a net, and far longer for a recurrent one with a dynamic batch."""
-    ways = ["torchscript", "torchscript-unfolded-batch1", "dynamo-batch1" if name in ("lstm", "bigru") else "dynamo"]
-    return ways + (["torchscript-batch2", "dynamo-batch1"] if name in ("gpt", "vit", "unet") else [])
+    dynamo = {"lstm": "dynamo-batch1", "bigru": "dynamo-batch1", "resnet18": "dynamo-unfolded"}.get(name, "dynamo")
+    more = ["torchscript-batch2", "dynamo-batch1"] if name in ("vit", "unet") else []
+    return ["torchscript", "torchscript-unfolded-batch1", dynamo, *more]
 
 
-CASES = [(name, way) for name in NETS for way in (WAYS if EXHAUSTIVE else usual_ways(name))]
+# Folding batch norms, ONNX Script 0.5.6 gives two convolutions of one input the same bias: the file is not the net.
+SPOILT_BY_EXPORTER = [("resnet18", "dynamo"), ("resnet18", "dynamo-batch1")]
+ALL_CASES = [(name, way) for name in NETS for way in (WAYS if EXHAUSTIVE else usual_ways(name))]
+CASES = [case for case in ALL_CASES if case not in SPOILT_BY_EXPORTER]
 
 
 def gradcast(*arguments):
@@ -40,6 +44,24 @@ def gradcast(*arguments):
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stderr
     return result.stdout
+
+
+def run(file, x):
+    """`file` is a path and the options to load it with."""
+    given, found = file[0].with_name("in.safetensors"), file[0].with_name("out.safetensors")
+    save_file({"input": x}, given)
+    gradcast("run", *file, "--input", given, "--output", found)
+    return load_file(found)["output"]
+
+
+def sgd_step(file, x, target, rate):
+    data, tuned = file[0].with_name("data.safetensors"), file[0].with_name("tuned.onnx")
+    save_file({"input": x, "target": target}, data)
+    gradcast(
+        "train", *file, "--data", data, "--target", "target", "--loss", "mse", "--optimizer", "sgd", "--lr", rate,
+        "--epochs", 1, "--batch", len(x), "--output", tuned,
+    )  # fmt: skip
+    return onnx.load(tuned)
 
 
 def assert_close(found, expected):
@@ -73,11 +95,7 @@ def case(request, tmp_path_factory):
 
 def test_runs_at_several_batch_sizes(case):
     for x, expected in zip(case.batches, case.outputs, strict=True):
-        save_file({"input": x}, case.folder / "in.safetensors")
-        gradcast(
-            "run", *case.file, "--input", case.folder / "in.safetensors", "--output", case.folder / "out.safetensors"
-        )
-        assert_close(load_file(case.folder / "out.safetensors")["output"], expected)
+        assert_close(run(case.file, x), expected)
 
 
 def test_has_the_same_parameters(case):
@@ -96,12 +114,7 @@ def test_sgd_step(case):
     rate = 0.02 * loss.item() / slope**2
     torch.optim.SGD(model.parameters(), lr=rate).step()
 
-    save_file({"input": x, "target": target}, case.folder / "data.safetensors")
-    gradcast(
-        "train", *case.file, "--data", case.folder / "data.safetensors", "--target", "target", "--loss", "mse",
-        "--optimizer", "sgd", "--lr", rate, "--epochs", 1, "--batch", 6, "--output", case.folder / "tuned.onnx",
-    )  # fmt: skip
-    tuned = onnx.load(case.folder / "tuned.onnx")
+    tuned = sgd_step(case.file, x, target, rate)
     expected = model(unseen).detach()
     assert (in_onnx_runtime(tuned, unseen)[0] - expected).norm() <= 1e-2 * (expected - case.outputs[1]).norm()
 
@@ -125,3 +138,25 @@ def test_exports_again(case):
         assert signature(again.graph.output) == {"output": ["batch", *case.outputs[0].shape[1:]]}
         for found, expected in zip(in_onnx_runtime(again, *case.batches), case.outputs, strict=True):
             assert_close(found, expected)
+
+
+def test_default_resnet18_from_dynamo_runs_and_trains_as_written(tmp_path):
+    net = NETS["resnet18"]
+    export(prepared(net, fresh_norms=False), net.sample(2), WAYS["dynamo"], tmp_path / "model.onnx")
+    x, target = net.sample(6), torch.randn(6, 10)
+    expected = in_onnx_runtime(onnx.load(tmp_path / "model.onnx"), x)[0]
+    assert_close(run([tmp_path / "model.onnx"], x), expected)
+    tuned = sgd_step([tmp_path / "model.onnx"], x, target, rate=1e-7)
+    assert F.mse_loss(in_onnx_runtime(tuned, x)[0], target) < F.mse_loss(expected, target)
+
+
+def test_cloned_layers_that_dynamo_merged_come_apart(tmp_path):
+    """A fresh encoder's layers are equal. Biases of zeros are changed, since dynamo would drop some."""
+    model = NETS["encoder"].model().eval()
+    for layer in model.layers:
+        torch.nn.init.constant_(layer.self_attn.out_proj.bias, 0.1)
+    export(model, NETS["encoder"].sample(2), WAYS["dynamo"], tmp_path / "model.onnx")
+    gradcast("convert", tmp_path / "model.onnx", tmp_path / "weights.safetensors")
+    weights = load_file(tmp_path / "weights.safetensors")
+    assert sum(map(torch.numel, weights.values())) == sum(map(torch.numel, model.parameters()))
+    assert {name for name, parameter in model.named_parameters() if parameter.dim() == 1} <= weights.keys()

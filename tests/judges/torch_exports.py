@@ -2,9 +2,12 @@
 
 import copy
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import torch
+from onnxscript import opset18 as op
+from onnxscript.function_libs.torch_lib.tensor_typing import TTensor
 from torch import nn
 
 
@@ -16,7 +19,7 @@ class Way:
 
     @property
     def folds(self):
-        return self.options.get("do_constant_folding", True)
+        return self.options.get("do_constant_folding", True) and self.options.get("optimize", True)
 
 
 # Below opset 17, norms and GELU are written in pieces.
@@ -26,6 +29,7 @@ WAYS = {
     "torchscript-unfolded-batch1": Way(dynamo=False, fixed_batch=1, options=UNFOLDED),
     "torchscript-batch2": Way(dynamo=False, fixed_batch=2),
     "dynamo": Way(dynamo=True),
+    "dynamo-unfolded": Way(dynamo=True, options={"optimize": False}),
     "dynamo-batch1": Way(dynamo=True, fixed_batch=1),
 }
 
@@ -48,11 +52,9 @@ def prepared(net, fresh_norms):
     return model.eval()
 
 
-def unbind(x, dim=0):
+def unbind(self: TTensor, dim: int = 0) -> Sequence[TTensor]:
     """ONNX Script's own fails on an axis of size 1, such as that of a one-layer LSTM's states."""
-    from onnxscript import opset18 as op
-
-    return [op.Gather(x, op.Constant(value_int=index), axis=dim) for index in range(x.shape[dim])]
+    return [op.Gather(self, op.Constant(value_int=index), axis=dim) for index in range(self.shape[dim])]
 
 
 def export(model, sample, way, path):

@@ -7,9 +7,9 @@
 
 #include "export/marks.h"
 #include "export/schema.h"
-#include "newer_fields.h"
 #include "node_order.h"
 #include "node_reader.h"
+#include "pytorch_notes.h"
 
 namespace gradcast::detail::importing {
 namespace {
@@ -76,21 +76,6 @@ onnx::ValueInfo read_value_info(const char* side, const proto::ValueInfoProto& s
   fail(side, " ", quoted_text(stored.name()), ": ", error.what());
 }
 
-/// Whether each initializer was a parameter, as PyTorch's newer exporter notes it.
-std::unordered_map<std::string, bool> pytorch_parameters(const proto::GraphProto& graph) {
-  std::unordered_map<std::string, bool> found;
-  for (const auto* values : {&graph.input(), &graph.value_info()}) {
-    for (const proto::ValueInfoProto& value : *values) {
-      for (const std::string& bytes : newer_list(value, value_metadata)) {
-        proto::StringStringEntryProto entry;
-        if (entry.ParseFromString(bytes) && entry.key() == "pkg.torch.export.graph_signature.InputSpec.kind")
-          found[value.name()] = entry.value() == "PARAMETER";
-      }
-    }
-  }
-  return found;
-}
-
 class GraphReader {
  public:
   GraphReader(proto::ModelProto& stored, const std::filesystem::path& path)
@@ -101,6 +86,7 @@ class GraphReader {
     for (proto::TensorProto& tensor : *graph_.mutable_initializer()) add_initializer(tensor, tensor);
     for (proto::SparseTensorProto& tensor : *graph_.mutable_sparse_initializer())
       add_initializer(tensor, tensor.values());
+    add_lost_weights();
     add_nodes();
     add_interface();
     sort_nodes(model_, given_);
@@ -134,6 +120,20 @@ class GraphReader {
     const bool looks_like_weight = initializer.value.dim() > 0 && initializer.value.dtype() != int64;
     initializer.is_weight = initializer.trained ? mark != onnx::constant_mark : looks_like_weight;
     model_.initializers.push_back(std::move(initializer));
+  }
+
+  void add_lost_weights() {
+    std::unordered_map<std::string, Tensor> values;
+    for (const onnx::Initializer& initializer : model_.initializers) values[initializer.name] = initializer.value;
+    for (const LostWeight& lost : restore_lost_weights(graph_)) {
+      if (!given_.insert(lost.name).second) fail("initializer ", quoted_text(lost.name), ": it is defined twice");
+      if (values.contains(lost.equal)) {
+        model_.initializers.push_back(
+            {.name = lost.name, .value = values.at(lost.equal), .is_weight = true, .trained = lost.is_parameter});
+      } else {
+        unreadable_[lost.name] = unreadable_.at(lost.equal);
+      }
+    }
   }
 
   void add_nodes() {

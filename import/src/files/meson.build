@@ -7,6 +7,7 @@ import_sources += files(
   'node_order.cpp',
   'node_reader.cpp',
   'parsing.cpp',
+  'pytorch_notes.cpp',
   'read.cpp',
   'tensor_reader.cpp',
 )

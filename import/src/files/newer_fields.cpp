@@ -50,7 +50,8 @@ const google::protobuf::DescriptorPool& with_newer_fields() {
     google::protobuf::FileDescriptorProto file;
     proto::ModelProto::descriptor()->file()->CopyTo(&file);
     for (google::protobuf::DescriptorProto& owner : *file.mutable_message_type()) {
-      for (const NewerField& field : {node_overload, function_overload, function_defaults, value_metadata}) {
+      for (const NewerField& field :
+           {node_overload, function_overload, function_defaults, value_metadata, node_metadata, graph_metadata}) {
         if (owner.name() == field.owner) define_newer_field(owner, field);
       }
     }

@@ -20,6 +20,8 @@ inline constexpr NewerField node_overload{"NodeProto", "overload", 8};
 inline constexpr NewerField function_overload{"FunctionProto", "overload", 13};
 inline constexpr NewerField function_defaults{"FunctionProto", "attribute_proto", 11, "AttributeProto"};
 inline constexpr NewerField value_metadata{"ValueInfoProto", "metadata_props", 4, "StringStringEntryProto"};
+inline constexpr NewerField node_metadata{"NodeProto", "metadata_props", 9, "StringStringEntryProto"};
+inline constexpr NewerField graph_metadata{"GraphProto", "metadata_props", 16, "StringStringEntryProto"};
 
 /// The bytes of each element.
 std::vector<std::string> newer_list(const google::protobuf::Message& owner, const NewerField& field);

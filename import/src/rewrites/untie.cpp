@@ -64,7 +64,8 @@ struct WeightUse {
   }
 };
 
-// Dynamo leaves no trace of the lost weight, so only one whose elements are all equal is taken to be merged, not tied.
+// The reader restores the weights that dynamo's notes name. Of the others, only one whose elements are all equal is
+// taken to be merged rather than tied.
 void split_uniform_weights(onnx::Model& model) {
   const Positions weights = plain_weights(model);
   std::vector<std::vector<WeightUse>> uses(model.initializers.size());
