@@ -79,7 +79,7 @@ onnx::ValueInfo read_value_info(const char* side, const proto::ValueInfoProto& s
 class GraphReader {
  public:
   GraphReader(proto::ModelProto& stored, const std::filesystem::path& path)
-      : stored_(stored), graph_(*stored.mutable_graph()), tensors_(path), parameters_(pytorch_parameters(graph_)) {}
+      : stored_(stored), graph_(*stored.mutable_graph()), tensors_(path), noted_marks_(pytorch_marks(graph_)) {}
 
   onnx::Model run() {
     model_.opset = opset_of_file(stored_);
@@ -102,7 +102,8 @@ class GraphReader {
   template <class Stored>
   void add_initializer(Stored& stored, const proto::TensorProto& heading) {
     onnx::Initializer initializer{heading.name(), {}};
-    const std::string mark = heading.doc_string();
+    const auto noted = noted_marks_.find(initializer.name);
+    const std::string mark = noted == noted_marks_.end() ? heading.doc_string() : noted->second;
     try {
       if (initializer.name.empty()) fail("it has no name");
       if (!given_.insert(initializer.name).second) fail("it is defined twice");
@@ -112,11 +113,8 @@ class GraphReader {
     } catch (const Error& error) {
       fail("initializer ", quoted_text(initializer.name), ": ", error.what());
     }
-    if (mark == onnx::parameter_mark || mark == onnx::buffer_mark || mark == onnx::constant_mark) {
+    if (mark == onnx::parameter_mark || mark == onnx::buffer_mark || mark == onnx::constant_mark)
       initializer.trained = mark == onnx::parameter_mark;
-    } else if (const auto noted = parameters_.find(initializer.name); noted != parameters_.end()) {
-      initializer.trained = noted->second;
-    }
     const bool looks_like_weight = initializer.value.dim() > 0 && initializer.value.dtype() != int64;
     initializer.is_weight = initializer.trained ? mark != onnx::constant_mark : looks_like_weight;
     model_.initializers.push_back(std::move(initializer));
@@ -125,8 +123,8 @@ class GraphReader {
   void add_lost_weights() {
     std::unordered_map<std::string, Tensor> values;
     for (const onnx::Initializer& initializer : model_.initializers) values[initializer.name] = initializer.value;
-    for (const LostWeight& lost : restore_lost_weights(graph_)) {
-      if (!given_.insert(lost.name).second) fail("initializer ", quoted_text(lost.name), ": it is defined twice");
+    for (const LostWeight& lost : restore_lost_weights(graph_, given_)) {
+      given_.insert(lost.name);
       if (values.contains(lost.equal)) {
         model_.initializers.push_back(
             {.name = lost.name, .value = values.at(lost.equal), .is_weight = true, .trained = lost.is_parameter});
@@ -194,7 +192,7 @@ class GraphReader {
   proto::ModelProto& stored_;
   proto::GraphProto& graph_;
   TensorReader tensors_;
-  std::unordered_map<std::string, bool> parameters_;
+  std::unordered_map<std::string, std::string> noted_marks_;
   std::unordered_set<std::string> given_;                    ///< The names of inputs and initializers.
   std::unordered_map<std::string, std::string> unreadable_;  ///< Initializers that are left out, and why.
   onnx::Model model_;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <sstream>
-#include <unordered_set>
 
+#include "export/marks.h"
 #include "newer_fields.h"
 
 namespace gradcast::detail::importing {
@@ -59,24 +59,36 @@ const ModuleWeight* meant(const std::vector<const ModuleWeight*>& weights, const
 
 }  // namespace
 
-std::unordered_map<std::string, bool> pytorch_parameters(const proto::GraphProto& graph) {
-  std::unordered_map<std::string, bool> found;
+std::unordered_map<std::string, std::string> pytorch_marks(const proto::GraphProto& graph) {
+  std::unordered_map<std::string, bool> is_parameter;
+  for (const auto& [argument, weight] : module_weights(graph)) is_parameter[weight.name] = weight.is_parameter;
+  std::unordered_set<std::string> single;
+  for (const proto::TensorProto& tensor : graph.initializer()) {
+    if (std::count(tensor.dims().begin(), tensor.dims().end(), 1) == tensor.dims_size()) single.insert(tensor.name());
+  }
+  std::unordered_map<std::string, std::string> marks;
   for (const auto* values : {&graph.input(), &graph.value_info()}) {
     for (const proto::ValueInfoProto& value : *values) {
       const std::string kind = note_of(value, value_metadata, "pkg.torch.export.graph_signature.InputSpec.kind");
-      if (!kind.empty()) found[value.name()] = kind == "PARAMETER";
+      if (!kind.empty()) marks[value.name()] = kind == "PARAMETER" ? onnx::parameter_mark : onnx::buffer_mark;
+      // Such as "['token', 'val_6']". A single number may have taken no more than its type from a weight.
+      const std::string sources = note_of(value, value_metadata, "pkg.onnxscript.optimizer.folded_from");
+      if (!kind.empty() || sources.empty() || is_parameter.empty() || single.contains(value.name())) continue;
+      std::string& mark = marks[value.name()] = onnx::constant_mark;
+      std::istringstream names(sources);
+      for (std::string name; mark != onnx::parameter_mark && std::getline(names, name, '\'');) {
+        if (is_parameter.contains(name)) mark = is_parameter.at(name) ? onnx::parameter_mark : onnx::buffer_mark;
+      }
     }
   }
-  return found;
+  return marks;
 }
 
-std::vector<LostWeight> restore_lost_weights(proto::GraphProto& graph) {
+std::vector<LostWeight> restore_lost_weights(proto::GraphProto& graph, std::unordered_set<std::string> stored) {
   const std::unordered_map<std::string, ModuleWeight> weights = module_weights(graph);
   if (weights.empty()) return {};
-  std::unordered_set<std::string> stored, taken, named;
+  std::unordered_set<std::string> taken = stored, named;
   for (const auto& [argument, weight] : weights) named.insert(weight.name);
-  for (const proto::TensorProto& tensor : graph.initializer()) stored.insert(tensor.name());
-  taken = stored;
   for (const proto::ValueInfoProto& input : graph.input()) {
     stored.erase(input.name());
     taken.insert(input.name());

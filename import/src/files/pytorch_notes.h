@@ -1,14 +1,15 @@
 #pragma once
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "node_reader.h"
 
 // What PyTorch's dynamo exporter notes in a file about the module that it came from.
 namespace gradcast::detail::importing {
 
-/// Whether each initializer was a parameter.
-std::unordered_map<std::string, bool> pytorch_parameters(const proto::GraphProto& graph);
+/// The mark that gradcast would have given each initializer, where the notes tell.
+std::unordered_map<std::string, std::string> pytorch_marks(const proto::GraphProto& graph);
 
 /// A weight that the exporter left out because it equals another.
 struct LostWeight {
@@ -17,6 +18,6 @@ struct LostWeight {
 };
 
 /// Lets the nodes that read such weights do so under the weights' own names. The caller defines those.
-std::vector<LostWeight> restore_lost_weights(proto::GraphProto& graph);
+std::vector<LostWeight> restore_lost_weights(proto::GraphProto& graph, std::unordered_set<std::string> stored);
 
 }  // namespace gradcast::detail::importing

@@ -18,6 +18,12 @@ const std::string& input_of(const onnx::Node& node, size_t index) {
   return index < node.inputs.size() ? node.inputs[index] : none;
 }
 
+bool is_made_up(std::string_view name) {
+  if (name.starts_with("onnx::") || name.starts_with('/')) return true;
+  const size_t last = name.find_last_not_of("0123456789");
+  return last == name.npos || (name[last] == '_' && name.find_first_of("./") == name.npos);
+}
+
 std::vector<double> few_values(const Tensor& tensor) {
   std::vector<double> found;
   for (const double element : tensor.to_vector<double>()) {

@@ -14,6 +14,9 @@ bool is_one_of(std::string_view word, std::string_view words);
 /// An empty name if the node has no such input.
 const std::string& input_of(const onnx::Node& node, size_t index);
 
+/// Whether the exporter made up the name, as with "onnx::Mul_7", "/Constant_output_0", "val_3" and "12".
+bool is_made_up(std::string_view name);
+
 /// The distinct elements of a tensor: all of them if there are at most two, and otherwise three.
 std::vector<double> few_values(const Tensor& tensor);
 

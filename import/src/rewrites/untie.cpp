@@ -12,12 +12,13 @@ constexpr int64_t largest_merged = 1024;
 
 using Positions = std::unordered_map<std::string, size_t>;
 
-/// The float initializers that are not inputs, and of which the file does not say what they are.
+/// The float initializers that are not inputs, and for which the file does not name a parameter or a buffer.
 Positions plain_weights(const onnx::Model& model) {
   Positions found;
   for (size_t i = 0; i < model.initializers.size(); ++i) {
     const onnx::Initializer& weight = model.initializers[i];
-    if (!weight.trained && is_floating_point(weight.value.dtype())) found[weight.name] = i;
+    const bool nameless = weight.trained == true && is_made_up(weight.name);
+    if ((!weight.trained || nameless) && is_floating_point(weight.value.dtype())) found[weight.name] = i;
   }
   for (const onnx::ValueInfo& input : model.inputs) found.erase(input.name);
   return found;

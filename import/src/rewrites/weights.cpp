@@ -56,13 +56,6 @@ std::unordered_map<std::string, uint8_t> find_uses(const onnx::Model& model) {
   return uses;
 }
 
-/// Whether the exporter made up the name, as with "onnx::Mul_7", "/Constant_output_0", "val_3" and "12".
-bool is_made_up(std::string_view name) {
-  if (name.starts_with("onnx::") || name.starts_with('/')) return true;
-  const size_t last = name.find_last_not_of("0123456789");
-  return last == name.npos || (name[last] == '_' && name.find_first_of("./") == name.npos);
-}
-
 /// Dynamo names what it has folded after the function that made it, such as "zeros_1".
 bool is_named_as_filling(std::string_view name) {
   return is_one_of(name.substr(0, name.find_last_not_of("_0123456789") + 1),
