@@ -69,6 +69,24 @@ TEST_CASE("the options of the export count") {
   CHECK_ERROR("the file fails at batch = 3", verify(source, to_onnx(source, {.dynamic_batch = false})));
 }
 
+TEST_CASE("a float16 module verifies, and so do narrow and unsigned integers") {
+  const nn::Sequential net = small_net();
+  net.to(float16);
+  const Tensor x = randn({4, 3}, {Generator(1), float16});
+  for (const bool optimize : {false, true}) {
+    const ExportOptions options{.optimize = optimize};
+    CHECK(verify({net, {x}}, to_onnx({net, {x}}, options), {options}).runs.size() == 2);
+  }
+  const auto negated = [](const Tensor& numbers) { return -numbers; };
+  for (const DType dtype : {int8, int16, uint16, uint32, uint64}) {
+    const Exportable source{negated, {arange(4, dtype)}};
+    CHECK(verify(source, to_onnx(source)).runs.size() == 2);
+  }
+  const Tensor one = ones({1}, uint64);
+  CHECK_ERROR("is 18446744073709551615 at [0], expected 1",
+              verify({[](const Tensor& numbers) { return numbers * 1; }, {one}}, to_onnx({negated, {one}})));
+}
+
 TEST_CASE("an optimized file with float16 weights verifies, and the rounding is told from a fault") {
   manual_seed(1);
   const Exportable source(nn::Sequential(nn::Linear(64, 64), nn::BatchNorm1d(64), nn::Linear(64, 8)), {randn({2, 64})});
