@@ -117,7 +117,7 @@ class HeaderParser {
   Header header_;
 };
 
-Header read_header(InputFile& file) {
+Header read_npy_header(InputFile& file) {
   if (file.peek(2) == "PK") file.reject("found a zip archive such as .npz, expected one .npy file; unzip it first");
   if (file.take(magic.size(), "header") != magic) file.reject("this is not an NPY file, which starts with \\x93NUMPY");
   const uint64_t major = file.take_little_endian(1, "header"), minor = file.take_little_endian(1, "header");
@@ -146,7 +146,7 @@ std::string header_for(const Tensor& tensor) {
 
 Tensor read_npy(const std::filesystem::path& path) {
   InputFile file("read_npy", path);
-  auto [stored, fortran_order] = read_header(file);
+  auto [stored, fortran_order] = read_npy_header(file);
   if (file.remaining() > stored_bytes(file, stored))
     file.reject("the file goes on after the array that its header announces");
   if (!fortran_order || stored.sizes.size() < 2) return read_stored(file, stored);
