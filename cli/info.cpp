@@ -31,6 +31,16 @@ void add_weights(Report& report, const NamedTensors& tensors, const char* role) 
   for (const auto& [name, tensor] : tensors) report.weights.push_back({spec_of(name, tensor), role});
 }
 
+/// The file's other floating-point initializers, which --trainable may name.
+NamedTensors constants_of(const ModelSummary& summary, const Model& model) {
+  const StateDict state = model.state_dict();
+  NamedTensors constants = summary.initializers;
+  std::erase_if(constants, [&](const auto& item) {
+    return state.contains(item.first) || !is_floating_point(item.second.dtype());
+  });
+  return constants;
+}
+
 Report report_on(const OnnxModel& file, const InfoArguments& arguments) {
   Report report{summarize(file)};
   for (const NodeSummary& node : report.summary.nodes) {
@@ -45,6 +55,8 @@ Report report_on(const OnnxModel& file, const InfoArguments& arguments) {
     report.summary.outputs = model.outputs();
     add_weights(report, model.named_parameters(), "parameter");
     add_weights(report, model.named_buffers(), "buffer");
+    if (arguments.values && arguments.model.outputs.empty())
+      add_weights(report, constants_of(report.summary, model), "constant");
     report.parameters = 0;
     for (const Tensor& parameter : model.parameters()) *report.parameters += parameter.numel().value();
     for (const ValueSpec& value : arguments.values ? model.values(arguments.model.sizes) : Specs())

@@ -490,7 +490,9 @@ def test_dropout_seeds_and_trainable_constants():
 
     assert tuned("--seed 1") == tuned("--seed 2")
     assert tuned("--seed 1 --train-dropout") == tuned("--seed 1 --train-dropout") != tuned("--seed 2 --train-dropout")
-    assert tuned("")["s"] == 2 != tuned("--trainable s")["s"]
+    assert re.search(r"s +float32\[\] +constant", tool("info net.onnx --values"))
+    assert 2 in tuned("").values()
+    assert tuned("--trainable s")["s"] != 2
 
 
 def test_train_on_a_table_with_labels_and_validation():
