@@ -71,14 +71,16 @@ std::unordered_map<std::string, std::string> pytorch_marks(const proto::GraphPro
     for (const proto::ValueInfoProto& value : *values) {
       const std::string kind = note_of(value, value_metadata, "pkg.torch.export.graph_signature.InputSpec.kind");
       if (!kind.empty()) marks[value.name()] = kind == "PARAMETER" ? onnx::parameter_mark : onnx::buffer_mark;
-      // Such as "['token', 'val_6']". A single number may have taken no more than its type from a weight.
+      // Such as "['token', 'val_6']".
       const std::string sources = note_of(value, value_metadata, "pkg.onnxscript.optimizer.folded_from");
-      if (!kind.empty() || sources.empty() || is_parameter.empty() || single.contains(value.name())) continue;
+      if (!kind.empty() || sources.empty() || is_parameter.empty()) continue;
       std::string& mark = marks[value.name()] = onnx::constant_mark;
       std::istringstream names(sources);
       for (std::string name; mark != onnx::parameter_mark && std::getline(names, name, '\'');) {
         if (is_parameter.contains(name)) mark = is_parameter.at(name) ? onnx::parameter_mark : onnx::buffer_mark;
       }
+      // A single number may have taken no more than its type from a weight.
+      if (mark != onnx::constant_mark && single.contains(value.name())) marks.erase(value.name());
     }
   }
   return marks;

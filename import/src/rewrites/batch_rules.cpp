@@ -58,7 +58,8 @@ bool keeps_samples_apart(const Call& call, size_t index, int axis) {
   const auto own_axis = [&](int64_t fallback) { return axis_of(call.integer("axis", fallback), call[0].dim()); };
   if (is_one_of(op, broadcasting)) return call.opset > 6 || !call.has("axis");
   if (is_one_of(op, element_by_element) || is_one_of(op, told_by_size) || op.starts_with("Reduce")) return true;
-  if (is_one_of(op, batch_first)) return axis == 0;
+  if (is_one_of(op, batch_first))
+    return axis == 0 && (index == 0 || is_one_of(op, "Attention GridSample RotaryEmbedding"));
   if (is_one_of(op, "GRU LSTM RNN")) return recurrent_batch_axis(call, index) == axis;
   if (op == "Gather") return index == 1 || axis != own_axis(0);
   if (is_one_of(op, "GatherElements ScatterElements")) return axis != own_axis(0);

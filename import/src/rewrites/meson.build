@@ -2,6 +2,7 @@ import_sources += files(
   'activation_pieces.cpp',
   'batch.cpp',
   'batch_rules.cpp',
+  'batch_tracer.cpp',
   'cutting.cpp',
   'lookup.cpp',
   'norm_pieces.cpp',
