@@ -19,15 +19,9 @@ SUITES = ["node", "pytorch-converted", "pytorch-operator", "simple"]
 INTEGER_TYPES = [f"{sign}INT{bits}" for sign in ["", "U"] for bits in [8, 16, 32, 64]]
 PLAIN_TYPES = {TensorProto.DataType.Value(name) for name in ["BOOL", "FLOAT16", "FLOAT", "DOUBLE", *INTEGER_TYPES]}
 RANDOM_OPERATORS = ("Bernoulli", "Multinomial", "Random")
-# The suite's values for these are not what the specification gives, and ONNX Runtime fails them too. They are compared
-# with ONNX Runtime instead, and do not count as passed.
-DISPUTED = {
-    # Products that do not fit in int8 wrap around there, but should saturate.
-    *(f"qlinearmatmul_{rank}D_int8_float{bits}" for rank in [2, 3] for bits in [16, 32]),
-    # Exact zeros are rounding errors there, above the suite's own tolerance.
-    "dft_inverse",
-    "dft_inverse_opset19",
-}
+# Where the result is zero, the suite has rounding errors above its own tolerance, so ONNX Runtime fails these too. They
+# are compared with ONNX Runtime instead, and do not count as passed.
+DISPUTED = {"dft_inverse", "dft_inverse_opset19"}
 
 
 def tool(*arguments, folder):

@@ -1,5 +1,7 @@
 #include "judges.h"
 
+#include <gradcast/import/read.h>
+
 #include <gradcast/cpu.h>
 
 #include <cstdlib>
@@ -69,7 +71,30 @@ void claim(const TorchClaim& claim) {
                {"tolerance", claim.tolerance}});
 }
 
+// The same runs as the judge makes. An output "NAME.next" is the next run's NAME.
+static void check_loads_back(const OnnxClaim& claim) {
+  INFO("loading back ", claim.name);
+  const Model model = load_model_bytes(claim.model);
+  constexpr std::string_view suffix = ".next";
+  StateDict inputs;
+  for (const OnnxRun& run : claim.runs) {
+    for (size_t i = 0; i < run.inputs.size(); ++i) inputs[model.inputs().at(i).name] = run.inputs[i];
+    const NoGrad no_grad;
+    const StateDict results = model.run(std::exchange(inputs, {}));
+    size_t compared = 0;
+    for (const ValueSpec& output : model.outputs()) {
+      if (output.name.ends_with(suffix)) {
+        inputs[output.name.substr(0, output.name.size() - suffix.size())] = results.at(output.name);
+      } else {
+        CHECK_CLOSE(results.at(output.name), run.outputs.at(compared++), claim.tolerance);
+      }
+    }
+    CHECK(compared == run.outputs.size());
+  }
+}
+
 void claim(const OnnxClaim& claim) {
+  CHECK_NOTHROW_MESSAGE(check_loads_back(claim), claim.name);
   ClaimFiles files;
   json runs = json::array();
   for (const OnnxRun& run : claim.runs)

@@ -33,6 +33,7 @@ struct OnnxClaim {
 };
 
 void claim(const TorchClaim& claim);
+/// This also checks at once that gradcast loads the model back and gives the same outputs.
 void claim(const OnnxClaim& claim);
 
 }  // namespace testing
