@@ -31,6 +31,20 @@ std::string gzipped(const std::string& bytes) {
   return bytes_in(path);
 }
 
+/// The notes of PyTorch's exporter, which has merged two equal weights.
+constexpr const char* pytorchs_model = R"json({"irVersion":"10","opsetImport":[{"version":"18"}],"graph":{
+"metadataProps":[{"key":"pkg.torch.export.ExportedProgram.graph_signature",
+"value":"p_a: PARAMETER target='a'\np_b: PARAMETER target='b'\nb_c: BUFFER target='c'"}],
+"input":[{"name":"x","type":{"tensorType":{"elemType":1,"shape":{"dim":[{"dimValue":"1"},{"dimValue":"2"}]}}}}],
+"output":[{"name":"y","type":{"tensorType":{"elemType":1}}}],
+"valueInfo":[{"name":"val_1","metadataProps":[{"key":"pkg.onnxscript.optimizer.folded_from","value":"['c', 'a']"}]}],
+"initializer":[{"name":"a","dims":[2],"dataType":1,"floatData":[1,1]},
+{"name":"val_1","dims":[2,2],"dataType":1,"floatData":[1,2,3,4]}],
+"node":[{"opType":"MatMul","input":["x","val_1"],"output":["h"],
+"metadataProps":[{"key":"pkg.torch.onnx.fx_node","value":"args = (%x, %b_c, %p_b)"}]},
+{"opType":"Add","input":["h","a"],"output":["y"],
+"metadataProps":[{"key":"pkg.torch.onnx.fx_node","value":"args = (%x, %b_c, %p_b)"}]}]}})json";
+
 /// What gradcast itself never writes.
 constexpr const char* other_exporters_model = R"({"irVersion":"10","opsetImport":[{"version":"18"},{"domain":"f"}],
 "graph":{"input":[{"name":"x","type":{"tensorType":{"elemType":1,"shape":{"dim":[{"dimParam":"n"},{"dimValue":"2"}]}}}}],
@@ -115,13 +129,14 @@ std::vector<Tensor> seed_tensors() {
 }  // namespace
 
 Seeds onnx_seeds() {
-  Seeds seeds{detail::importing::json_to_protobuf(other_exporters_model)};
+  Seeds seeds{detail::importing::json_to_protobuf(other_exporters_model),
+              detail::importing::json_to_protobuf(pytorchs_model)};
   for (const OnnxModel& model : seed_models()) seeds.push_back(model.bytes());
   return seeds;
 }
 
 Seeds json_seeds() {
-  Seeds seeds{other_exporters_model};
+  Seeds seeds{other_exporters_model, pytorchs_model};
   for (const OnnxModel& model : seed_models()) seeds.push_back(model.json());
   return seeds;
 }
