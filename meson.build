@@ -39,6 +39,20 @@ gradcast = library(
 )
 install_subdir('include/gradcast', install_dir: get_option('includedir'))
 
+if has_cuda
+  cuda_module = shared_library(
+    'gradcast_cuda',
+    cuda_host_sources,
+    cuda_objects,
+    shared_sources,
+    cpp_args: version_arg,
+    include_directories: [cuda_includes, cuda_header],
+    dependencies: [cuda_deps, threads, cpp.find_library('dl', required: false), cpp.find_library('rt', required: false)],
+    gnu_symbol_visibility: 'hidden',
+    install: true,
+  )
+endif
+
 gradcast_dep = declare_dependency(link_with: gradcast, include_directories: public_includes)
 meson.override_dependency('gradcast', gradcast_dep)
 import('pkgconfig').generate(gradcast, description: 'Trains small neural nets in C++ and exports them to ONNX')

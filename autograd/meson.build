@@ -37,6 +37,7 @@ layers += static_library(
     'src/ops/update.cpp',
     'src/ops/view.cpp',
     'src/ops/window.cpp',
+    'src/placement.cpp',
     'src/print.cpp',
     'src/run_op.cpp',
     'src/settle_sizes.cpp',

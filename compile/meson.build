@@ -2,11 +2,14 @@ compile_includes = include_directories('include')
 layers += static_library(
   'gradcast_compile',
   files(
+    'src/devices.cpp',
     'src/fusion.cpp',
     'src/plan.cpp',
     'src/plan_cache.cpp',
+    'src/plan_on_device.cpp',
     'src/prepare.cpp',
     'src/profile.cpp',
+    'src/recordings.cpp',
     'src/runner.cpp',
     'src/traced_call.cpp',
   ),

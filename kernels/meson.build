@@ -3,13 +3,18 @@ threads = dependency('threads')
 
 kernels_includes = include_directories('include', 'internal')
 cpu_includes = include_directories('src', 'cpu')
+# The CUDA module has a copy of its own of these.
+shared_sources = files('src/device.cpp', 'src/dtype.cpp', 'src/layout.cpp', 'src/message.cpp', 'src/op_kind.cpp', 'src/view.cpp')
+version_arg = '-DGC_VERSION="@0@"'.format(meson.project_version())
 subdir('cpu')
+subdir('cuda')
 
 kernels_lib = static_library(
   'gradcast_kernels',
-  files('src/dtype.cpp', 'src/layout.cpp', 'src/message.cpp', 'src/op_kind.cpp', 'src/view.cpp'),
+  'src/cuda_loader.cpp',
+  shared_sources,
   cpu_sources,
-  cpp_args: cpu_args,
+  cpp_args: [cpu_args, version_arg, '-DGC_LIBDIR="@0@"'.format(get_option('prefix') / get_option('libdir'))],
   include_directories: [kernels_includes, cpu_includes],
   dependencies: threads,
 )
@@ -17,5 +22,5 @@ kernels = declare_dependency(include_directories: kernels_includes)
 
 layers += kernels_lib
 public_includes += include_directories('include')
-external_deps += threads
+external_deps += [threads, cpp.find_library('dl', required: false)]
 install_subdir('include/gradcast', install_dir: get_option('includedir'))

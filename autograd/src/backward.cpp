@@ -28,12 +28,13 @@ Tensor fitted_to(const Tensor& input, Tensor gradient) {
     if (!axes.empty()) gradient = gradient.sum(axes, axes.size() > extra);
     if (gradient.dim() > input.dim()) gradient = gradient.reshape(input.shape());
   }
-  return gradient.to(input.dtype());
+  return gradient.to(input.dtype()).to(input.device());
 }
 
 // Stands in for a slot's former value. It has the type and shape, and any op that reads it fails, naming the slot.
 Tensor overwritten(const Tensor& slot) {
   Tensor stand_in = make_leaf(Value::of_type(type_of(slot)), Role::Constant, describe(node_of(slot)));
+  value_of(stand_in).view.device = slot.device();
   node_of(stand_in).history = History::Overwritten;
   return stand_in;
 }
@@ -170,12 +171,12 @@ Tensor first_gradient(const char* caller, const Tensor& output, const Tensor& gi
       fail(caller, ": found shape ", output.shape(),
            ", expected one element; sum it, or pass the gradient that flows into it");
     }
-    return ones_like(output);
+    return ones_like(output).to(output.device());
   }
   if (!require_equal(OpKind::Identity, output.shape(), given.shape())) {
     fail(caller, ": the tensor has shape ", output.shape(), ", but its gradient has ", given.shape());
   }
-  return given.to(output.dtype());
+  return given.to(output.dtype()).to(output.device());
 }
 
 }  // namespace

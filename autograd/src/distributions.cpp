@@ -18,12 +18,13 @@ Normal::Normal(const Operand& loc, const Operand& scale) {
   const DType dtype = real_type(promoted_type(loc, scale));
   const Tensor centre = as_tensor(loc, dtype), spread = as_tensor(scale, dtype);
   const Shape shape = broadcast(OpKind::Normal, centre.shape(), spread.shape());
-  loc_ = centre.expand(shape);
-  scale_ = spread.expand(shape);
+  const Device device = centre.device().is_cpu() ? spread.device() : centre.device();
+  loc_ = centre.to(device).expand(shape);
+  scale_ = spread.to(device).expand(shape);
 }
 
 Tensor Normal::rsample(const Shape& shape, const RandomOptions& options) const {
-  return loc_ + scale_ * randn(joined(shape, loc_.shape()), {options.generator, loc_.dtype()});
+  return loc_ + scale_ * randn(joined(shape, loc_.shape()), {options.generator, loc_.dtype(), loc_.device()});
 }
 
 Tensor Normal::sample(const Shape& shape, const RandomOptions& options) const {

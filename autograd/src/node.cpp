@@ -46,7 +46,8 @@ Value Value::of_type(const ValueType& type) {
 }
 
 void Value::allocate(const Sizes& strides) {
-  storage = std::make_shared<Storage>(cpu_backend(), std::max<size_t>(view.count() * element_size(view.dtype), 1));
+  storage =
+      std::make_shared<Storage>(backend_of(view.device), std::max<size_t>(view.count() * element_size(view.dtype), 1));
   view.data = storage->data();
   view.strides = strides;
 }
@@ -69,6 +70,12 @@ Tensor make_leaf(Value value, Role role, const std::string& name) {
 Tensor snapshot(const Tensor& tensor) {
   const Value& value = value_of(tensor);
   return make_leaf({value.view, value.storage, nullptr});
+}
+
+Tensor following(const Tensor& tensor) {
+  Tensor constant = snapshot(tensor);
+  value_of(constant).view.follows = tensor.device().is_cpu();
+  return constant;
 }
 
 Tensor uninitialized(DType dtype, const Shape& shape) {

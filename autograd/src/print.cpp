@@ -82,8 +82,11 @@ std::string to_string(const Tensor& tensor) {
   if (!tensor.defined()) return message(opening, "undefined)");
   const Value& value = value_of(tensor);
   const bool shown = value.storage != nullptr && value.view.count() > 0;
-  std::string text = message(opening, shown ? Printer(value.view).text() : value.storage ? "[]" : "traced");
+  std::string text = message(opening, shown           ? Printer(value_of(host_copy(tensor, tensor.dtype())).view).text()
+                                      : value.storage ? "[]"
+                                                      : "traced");
   if (!shown || value.view.count() > most_printed) text += message(", shape=", tensor.shape());
+  if (!tensor.device().is_cpu()) text += message(", device=", tensor.device());
   if (tensor.dtype() != float32) text += message(", dtype=", tensor.dtype());
   return text + (tensor.requires_grad() ? ", requires_grad=true)" : ")");
 }

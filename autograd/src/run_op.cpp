@@ -7,6 +7,7 @@
 #include <array>
 
 #include "anomaly.h"
+#include "autograd/placement.h"
 #include "autograd/slots.h"
 #include "autograd/trace.h"
 #include "kernels/dispatch.h"
@@ -54,13 +55,20 @@ void compute_by_decomposition(const OpCall& call, Values& values) {
   if (outputs.empty())
     fail(call.kind, ": found ", kernel_dtype(call, values[0].view.dtype), ", which this op does not support");
   for (int i = 0; i < outputs.size(); ++i) {
-    values[i].view = value_of(outputs[i]).view;
-    values[i].storage = value_of(outputs[i]).storage;
+    const Value result = moved(value_of(outputs[i]), values[i].view.device);
+    values[i].view = result.view;
+    values[i].storage = result.storage;
   }
 }
 
 bool compute_as_view(const OpCall& call, Value& value) {
   if (!is_view_op(call.kind)) return false;
+  if (const auto* target = std::get_if<Device>(&call.attributes)) {
+    const Value result = moved(value_of(call.in[0]), *target);
+    value.view = result.view;
+    value.storage = result.storage;
+    return true;
+  }
   const std::optional<View> view = alias(static_cast<ViewOp>(call.kind), call.attributes, value_of(call.in[0]).view,
                                          samples(call.sizes), value.view.sizes);
   if (!view) return false;
@@ -69,13 +77,8 @@ bool compute_as_view(const OpCall& call, Value& value) {
   return true;
 }
 
-// Values that have memory already are written in place.
-void compute(const OpCall& call, Values& values) {
-  for (const Tensor& input : call.in) {
-    if (value_of(input).storage == nullptr) require_elements(to_string(call.kind), input);
-  }
-  if (compute_as_view(call, values[0])) return;
-  const Kernel kernel = cpu_backend().find_kernel(call.kind, kernel_dtype(call, values[0].view.dtype));
+void run_kernel(const OpCall& call, Values& values, Backend& backend) {
+  const Kernel kernel = backend.find_kernel(call.kind, kernel_dtype(call, values[0].view.dtype));
   if (kernel.run == nullptr) return compute_by_decomposition(call, values);
 
   const Views inputs(call.in);
@@ -87,7 +90,24 @@ void compute(const OpCall& call, Values& values) {
     outputs.push_back(value.view);
     has_elements = has_elements || value.view.count() > 0;
   }
-  if (has_elements) kernel.run({call.attributes, inputs.all(), {outputs.begin(), outputs.end()}, samples(call.sizes)});
+  if (has_elements)
+    backend.run(kernel, {call.attributes, inputs.all(), {outputs.begin(), outputs.end()}, samples(call.sizes)});
+}
+
+// Values that have memory already are written in place.
+void compute(const OpCall& call, Values& values, Placement placement) {
+  for (const Tensor& input : call.in) {
+    if (value_of(input).storage == nullptr) require_elements(to_string(call.kind), input);
+  }
+  for (Value& value : values) value.view.device = placement.device;
+  if (!compute_as_view(call, values[0])) {
+    Tensors operands;
+    for (size_t i = 0; !placement.device.is_cpu() && i < call.in.size(); ++i)
+      operands.push_back(call.in[i].device().is_cpu() ? operand_on(call.in[i], placement.device) : call.in[i]);
+    run_kernel({call.kind, call.attributes, operands.empty() ? call.in : operands, call.sizes}, values,
+               backend_of(placement.device));
+  }
+  for (Value& value : values) placement.apply_to(value.view);
 }
 
 Values empty_values(const ValueTypes& types) {
@@ -149,8 +169,11 @@ bool is_view_of_slot(const OpCall& call, const Value& result) {
 Outputs run(const OpCall& call, bool traced) {
   Values values = empty_values(infer(call));
   if (!traced) {
-    compute(call, values);
+    compute(call, values, placement_of(call));
     check_for_new_nan(call, values);
+  } else if (Trace::active()->tracks_devices()) {
+    const Placement placement = placement_of(call);
+    for (Value& value : values) placement.apply_to(value.view);
   }
 
   bool exportable = traced || is_symbolic(call.sizes);
@@ -221,10 +244,12 @@ void run_op_in_place(OpKind kind, std::initializer_list<Tensor> inputs, const At
     return;
   }
   Values values = empty_values(infer(call));
+  const Device device = placement_of(call).device;
   for (size_t i = 0; i < values.size(); ++i) {
-    if (value_of(call.in[i]).storage.use_count() == 1) values[i] = value_of(call.in[i]);
+    const Value& old = value_of(call.in[i]);
+    if (old.storage.use_count() == 1 && old.view.device == device) values[i] = old;
   }
-  compute(call, values);
+  compute(call, values, {device});
   for (size_t i = 0; i < values.size(); ++i) {
     Node& slot = node_of(call.in[i]);
     slot.outputs[0] = is_row_major(values[i].view) ? std::move(values[i]) : value_of(make_leaf(values[i]).contiguous());

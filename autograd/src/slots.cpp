@@ -18,12 +18,14 @@ const Trace::Write* pending_write(const Node& slot) {
 // set alive.
 Value slot_value(const Tensor& tensor) {
   require_elements("assign", tensor);
-  const Value& value = value_of(tensor);
-  if (is_row_major(value.view) && value.view.count() * element_size(value.view.dtype) == value.storage->bytes()) {
-    return {value.view, value.storage, nullptr};
+  Value value = value_of(tensor);
+  if (!is_row_major(value.view) || value.view.count() * element_size(value.view.dtype) != value.storage->bytes()) {
+    const OutsideTrace outside;
+    value = value_of(run_op(OpKind::Contiguous, {snapshot(tensor)}));
   }
-  const OutsideTrace outside;
-  return value_of(run_op(OpKind::Contiguous, {snapshot(tensor)}));
+  value.symbolic = nullptr;
+  value.view.follows = false;
+  return value;
 }
 
 const Tensor& gradient_slot(const Tensor& tensor) {
@@ -42,7 +44,7 @@ Tensor converted_for(const char* caller, const Tensor& slot, const Tensor& value
     fail(caller, ": ", describe(node_of(slot)), " has shape ", slot.shape(), ", but the new value has ", value.shape());
   }
   const NoGrad no_grad;
-  return value.to(slot.dtype());
+  return value.to(slot.device()).to(slot.dtype());
 }
 
 }  // namespace

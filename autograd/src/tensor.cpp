@@ -11,6 +11,13 @@ namespace gradcast {
 using namespace detail;
 
 DType Tensor::dtype() const { return value_of(*this).view.dtype; }
+
+Device Tensor::device() const {
+  const Trace* trace = Trace::active();
+  const Trace::Write* write = trace != nullptr && node_of(*this).is_slot() ? trace->find(*node_) : nullptr;
+  return value_of(write != nullptr && write->value.defined() ? write->value : *this).view.device;
+}
+
 int Tensor::dim() const { return value_of(*this).view.rank(); }
 Dim Tensor::numel() const { return shape().numel(); }
 size_t Tensor::element_count() const { return value_of(*this).view.count(); }
@@ -36,7 +43,7 @@ Shape Tensor::shape() const {
 
 Tensor detail::host_copy(const Tensor& tensor, DType dtype) {
   const OutsideTrace outside;
-  return snapshot(tensor).to(dtype).contiguous();
+  return snapshot(tensor).to(Device()).to(dtype).contiguous();
 }
 
 void Tensor::read(const char* caller, void* destination, DType as, size_t count) const {
@@ -62,8 +69,15 @@ Tensor Tensor::as_input(const std::string& name, const std::vector<DynamicAxis>&
   Tensor input =
       placeholder(name, {dtype(), InputSymbols().shape_for(name, sizes_of(*this), dynamic, Freedom::Leading)});
   value_of(input).view = value_of(*this).view;
+  value_of(input).view.follows = false;
   value_of(input).storage = value_of(*this).storage;
   return input;
+}
+
+Tensor Tensor::to(Device target) const {
+  const Trace* trace = Trace::active();
+  if (device() == target || (trace != nullptr && !trace->tracks_devices())) return *this;
+  return run_op(OpKind::Identity, {*this}, target);
 }
 
 Tensor Tensor::to(DType dtype) const { return cast(*this, dtype); }

@@ -5,7 +5,7 @@ namespace {
 thread_local Trace* active_trace = nullptr;
 }
 
-Trace::Trace() : outer_(std::exchange(active_trace, this)) {}
+Trace::Trace(Devices devices) : outer_(std::exchange(active_trace, this)), devices_(devices) {}
 
 Trace::~Trace() {
   for (const Flag& entry : flags_) {

@@ -89,7 +89,8 @@ void Plan::build_chains() {
     const Step& step = steps_[time];
     if (step.skipped) continue;
     if (members.size() == most_links ||
-        (!members.empty() && !can_join(step, steps_[members[0]].out[0].count(), members[0])))
+        (!members.empty() && (step.backend != steps_[members[0]].backend ||
+                              !can_join(step, steps_[members[0]].out[0].count(), members[0]))))
       make_chain(std::exchange(members, {}));
     if (!members.empty() || can_join(step, step.out[0].count(), time)) members.push_back(time);
   }
@@ -104,7 +105,7 @@ void Plan::make_chain(const std::vector<int>& members) {
   std::vector<int> free_buffers;
   for (const int time : members) {
     Step& step = steps_[time];
-    Chain::Link link{step.kernel.tile(step.out[0].dtype), {}, {Kind::Dense, &step.out[0]}};
+    Chain::Link link{step.kernel.tile(step.out[0].dtype), {}, {Kind::Dense, &step.out[0]}, step.op->kind};
     Block& result = blocks_[step.blocks[0]];
     if (!result.external && result.last <= last) {
       if (free_buffers.empty()) free_buffers.push_back(chain.buffers++);

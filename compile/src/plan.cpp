@@ -71,6 +71,10 @@ Plan::Plan(Graph graph, const Options& options) : graph_(std::move(graph)), plac
     views_.push_back({nullptr, type.dtype, samples(type.shape), row_major_strides(samples(type.shape))});
     resizable_ = resizable_ || is_symbolic(type.shape);
   }
+  for (size_t i = 0; i < options.devices.size(); ++i) {
+    views_[i].device = options.devices[i];
+    if (!views_[i].device.is_cpu()) device_ = views_[i].device;
+  }
   for (size_t i = 0; i < graph_.inputs.size(); ++i) {
     const ValueId value = graph_.inputs[i].value;
     if (!options.input_strides.empty()) views_[value].strides = options.input_strides[i];
@@ -84,26 +88,30 @@ Plan::Plan(Graph graph, const Options& options) : graph_(std::move(graph)), plac
     views_[weight.value].strides = value_of(weight.tensor).view.strides;
     bind(weight.value, value_of(weight.tensor).view.data);
   }
-  for (const Graph::Op& op : graph_.ops) add_step(op);
-  add_results();
+  add_steps_by_device();
+  add_results(options.first_result);
   note_lifetimes();
   if (!resizable_) {
     fuse_epilogues();
     update_in_place(options);
     build_chains();
   }
-  fill_arena();
+  fill_arena({});
+  if (!device_.is_cpu()) fill_arena(device_);
+  note_recorded_addresses();
 }
 
 int Plan::new_block(const View& view, bool external) {
-  blocks_.push_back(
-      {.bytes = bytes_of(view), .first = external ? -1 : static_cast<int>(steps_.size()) - 1, .external = external});
+  blocks_.push_back({.bytes = bytes_of(view),
+                     .first = external ? -1 : static_cast<int>(steps_.size()) - 1,
+                     .external = external,
+                     .device = view.device});
   return static_cast<int>(blocks_.size()) - 1;
 }
 
 bool Plan::place_as_view(Step& step) {
   const Graph::Op& op = *step.op;
-  if (!is_view_op(op.kind)) return false;
+  if (!is_view_op(op.kind) || step.moves) return false;
   const View& input = views_[op.inputs[0]];
   const std::optional<View> view =
       alias(static_cast<ViewOp>(op.kind), op.attributes, input, step.arguments, views_[op.outputs[0]].sizes);
@@ -114,6 +122,7 @@ bool Plan::place_as_view(Step& step) {
                     static_cast<int64_t>(element_size(input.dtype));
   }
   views_[op.outputs[0]] = *view;
+  views_[op.outputs[0]].device = input.device;
   return true;
 }
 
@@ -121,13 +130,16 @@ void Plan::add_step(const Graph::Op& op) {
   Step& step =
       steps_.emplace_back(Step{.op = &op, .arguments = samples(shape_of(op.sizes)), .label = to_string(op.kind)});
   for (ValueId input : op.inputs) step.in.push_back(views_[input]);
+  step.backend = &backend_of(views_[op.outputs[0]].device);
+  step.moves = std::holds_alternative<Device>(op.attributes);
+  if (step.moves) step.label = "to device";
   while (resizable_ && stand_ins_.size() < op.inputs.size()) stand_ins_.push_back(make_leaf({}));
   // Whether a reshape needs a copy can change with the sizes, so a resizable plan keeps room for one.
   step.skipped = !(resizable_ && op.kind == OpKind::Reshape) && place_as_view(step);
   if (step.skipped) return;
   const DType result = views_[op.outputs[0]].dtype;
   step.kernel =
-      cpu_backend().find_kernel(op.kind, kernel_dtype(op.kind, step.in.empty() ? result : step.in[0].dtype, result));
+      step.backend->find_kernel(op.kind, kernel_dtype(op.kind, step.in.empty() ? result : step.in[0].dtype, result));
   for (ValueId output : op.outputs) {
     View& view = views_[output];
     view.strides = output_strides(step.kernel.layout, view.sizes, op.attributes, step.in);
@@ -137,21 +149,34 @@ void Plan::add_step(const Graph::Op& op) {
   }
 }
 
+ValueId Plan::add_copy(ValueId value) {
+  const auto copy = static_cast<ValueId>(views_.size());
+  graph_.values.push_back(ValueType(graph_.values[value]));
+  views_.push_back(View(views_[value]));
+  places_.emplace_back();
+  add_step(copies_.emplace_back(Graph::Op{OpKind::Contiguous, {}, {value}, {}, {copy}}));
+  return copy;
+}
+
 // Each output gets a block of its own outside the arena: the one it is computed into, if that will do, or else a copy.
-void Plan::add_results() {
-  for (ValueId& output : graph_.outputs) {
-    const View view = views_[output];
+void Plan::add_results(size_t first_result) {
+  std::vector<ValueId*> after_recording;
+  for (size_t i = 0; i < graph_.outputs.size(); ++i) {
+    ValueId& output = graph_.outputs[i];
+    const View& view = views_[output];
     const bool fills_its_block =
         places_[output].offset == 0 && is_row_major(view) && bytes_of(view) == block_of(output).bytes;
-    if (resizable_ || block_of(output).external || !fills_its_block) {
-      const auto copy = static_cast<ValueId>(views_.size());
-      graph_.values.push_back(graph_.values[output]);
-      views_.push_back(view);
-      places_.emplace_back();
-      add_step(copies_.emplace_back(Graph::Op{OpKind::Contiguous, {}, {std::exchange(output, copy)}, {}, {copy}}));
+    const bool needs_copy = resizable_ || block_of(output).external || !fills_its_block ||
+                            (!view.device.is_cpu() && block_of(output).first < first_recorded_);
+    if (view.device.is_cpu() ? needs_copy && !device_.is_cpu() : i >= first_result) {
+      after_recording.push_back(&output);
+      continue;
     }
+    if (needs_copy) output = add_copy(output);
     block_of(output).external = true;
   }
+  end_of_recorded_ = static_cast<int>(steps_.size());
+  for (ValueId* output : after_recording) block_of(*output = add_copy(*output)).external = true;
   in_place_.resize(graph_.outputs.size());
 }
 
@@ -164,6 +189,12 @@ void Plan::note_lifetimes() {
       ++block_of(input).readers;
     }
   }
+  // What has been sent to the device stays there for the next run.
+  for (const Step& step : steps_) {
+    if (!step.moves) continue;
+    blocks_[step.blocks[0]].first = 0;
+    blocks_[step.blocks[0]].last = static_cast<int>(steps_.size()) - 1;
+  }
   // A reshape that turns out to be a view leaves its readers on its input's block.
   for (auto step = steps_.rbegin(); resizable_ && step != steps_.rend(); ++step) {
     if (step->op->kind != OpKind::Reshape) continue;
@@ -172,10 +203,10 @@ void Plan::note_lifetimes() {
   }
 }
 
-void Plan::fill_arena() {
+void Plan::fill_arena(Device device) {
   std::vector<std::vector<int>> starting(steps_.size()), ending(steps_.size());
   for (int i = 0; i < std::ssize(blocks_); ++i) {
-    if (blocks_[i].external || blocks_[i].bytes == 0) continue;
+    if (blocks_[i].external || blocks_[i].bytes == 0 || blocks_[i].device != device) continue;
     starting[blocks_[i].first].push_back(i);
     ending[blocks_[i].last].push_back(i);
   }
@@ -186,11 +217,11 @@ void Plan::fill_arena() {
     for (int block : starting[time]) offsets[block] = space.take(padded(block));
     for (int block : ending[time]) space.give_back(offsets[block], padded(block));
   }
-  arena_ = std::make_unique<Storage>(cpu_backend(), space.size() + 1);
+  char* arena = static_cast<char*>(arenas_.emplace_back(backend_of(device), space.size() + 1).data());
   // Touching the pages now spares the first run their faults.
-  std::fill_n(static_cast<char*>(arena_->data()), space.size(), 0);
+  if (device.is_cpu()) std::fill_n(arena, space.size(), 0);
   for (size_t i = 0; i < blocks_.size(); ++i) {
-    if (!blocks_[i].external) blocks_[i].data = static_cast<char*>(arena_->data()) + offsets[i];
+    if (!blocks_[i].external && blocks_[i].device == device) blocks_[i].data = arena + offsets[i];
   }
 }
 
@@ -245,11 +276,12 @@ void Plan::aim(Step& step) {
   for (size_t i = 0; i < step.out.size(); ++i) step.out[i].data = blocks_[step.blocks[i]].data;
 }
 
-void Plan::run(const Step& step) {
+void Plan::run(Step& step) {
   if (step.skipped) return;
-  if (step.chain != nullptr) return cpu_backend().run_chain(*step.chain);
+  if (step.moves) return move(step);
+  if (step.chain != nullptr) return step.backend->run_chain(*step.chain);
   if (std::any_of(step.out.begin(), step.out.end(), [](const View& view) { return view.count() > 0; })) {
-    step.kernel.run({step.op->attributes, step.in, step.out, step.arguments, step.epilogue});
+    step.backend->run(step.kernel, {step.op->attributes, step.in, step.out, step.arguments, step.epilogue});
   }
 }
 
@@ -257,7 +289,8 @@ void Plan::run() {
   for (Step& step : steps_) {
     if (!step.out.empty()) aim(step);
   }
-  for (const Step& step : steps_) run(step);
+  if (!device_.is_cpu()) return run_on_device();
+  for (Step& step : steps_) run(step);
 }
 
 }  // namespace gradcast::detail

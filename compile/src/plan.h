@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "autograd/graph.h"
+#include "recordings.h"
 
 namespace gradcast::detail {
 
@@ -15,6 +16,10 @@ class Plan {
     std::vector<Sizes> input_strides{};
     /// One per output: a weight whose memory it may take, if that is safe, or -1.
     std::vector<ValueId> replaces{};
+    /// Empty if all are on the CPU, or one per value of a graph that `place_ops` has ordered.
+    std::vector<Device> devices{};
+    /// The outputs from this one on get new memory all the time, so a recording must not write them.
+    size_t first_result = 0;
   };
 
   /// The graph may have symbolic sizes. Their samples are then the largest that `resize` accepts.
@@ -24,6 +29,8 @@ class Plan {
 
   const Graph& graph() const { return graph_; }
   const Sizes& sizes(ValueId value) const { return views_[value].sizes; }
+
+  Device device(ValueId value) const { return views_[value].device; }
 
   /// Says where an input, a weight or a row-major output lies.
   void bind(ValueId value, void* data) { blocks_[places_[value].block].data = static_cast<char*>(data); }
@@ -44,6 +51,7 @@ class Plan {
     int first = 0, last = 0;
     int readers = 0;
     bool external = false;
+    Device device{};
   };
 
   struct Place {
@@ -63,18 +71,28 @@ class Plan {
     const Chain* chain = nullptr;  ///< Runs in place of this step and the next few.
     bool skipped = false;          ///< A view, or the work of an earlier step's epilogue or chain.
     std::string label{};
+    Backend* backend = nullptr;
+    bool moves = false;  ///< From the CPU to the device.
+    std::string sent{};  ///< What a small move sent last, which is still there.
   };
 
   // plan.cpp
   int new_block(const View& view, bool external);
   void add_step(const Graph::Op& op);
   bool place_as_view(Step& step);
-  void add_results();
+  void add_results(size_t first_result);
+  ValueId add_copy(ValueId value);
   void note_lifetimes();
-  void fill_arena();
+  void fill_arena(Device device);
   void check_sizes(const Step& step);
   void aim(Step& step);
-  static void run(const Step& step);
+  static void run(Step& step);
+
+  // plan_on_device.cpp
+  void add_steps_by_device();
+  void note_recorded_addresses();
+  static void move(Step& step);
+  void run_on_device();
 
   // fusion.cpp
   void fuse_epilogues();
@@ -96,11 +114,17 @@ class Plan {
   std::deque<Chain> chains_;
   std::vector<bool> in_place_;
   Tensors stand_ins_;
-  std::unique_ptr<Storage> arena_;
+  std::deque<Storage> arenas_;
+
+  Device device_;
+  int first_recorded_ = 0, end_of_recorded_ = 0;  ///< The steps that touch neither the CPU, nor arguments, nor results.
+  std::vector<int> recorded_blocks_;              ///< Those that they use outside the arena.
+  std::vector<const void*> addresses_;
+  Recordings recordings_;
 };
 
-/// Sorts the ops into the order in which they were recorded, replaces those that have no kernel by their
-/// decompositions, and simplifies.
-void prepare(Graph& graph);
+/// Sorts the ops into the order in which they were recorded, replaces those that have no kernel, on the CPU or on
+/// `device`, by their decompositions, and simplifies.
+void prepare(Graph& graph, Device device = {});
 
 }  // namespace gradcast::detail

@@ -60,6 +60,7 @@ std::string Plan::run_timed() {
   std::vector<Clock::time_point> times(steps_.size() + 1, Clock::now());
   for (size_t i = 0; i < steps_.size(); ++i) {
     run(steps_[i]);
+    steps_[i].backend->synchronize();
     times[i + 1] = steps_[i].skipped ? times[i] : Clock::now();
   }
   std::map<std::string, Totals> kernels;

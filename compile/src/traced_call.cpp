@@ -3,23 +3,28 @@
 #include <gradcast/autograd.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "autograd/run_op.h"
+#include "devices.h"
 
 namespace gradcast::detail {
 
 TracedCall::TracedCall(const TensorFunction& function, std::span<const Tensor> inputs)
     : grad_enabled_(is_grad_enabled()), held_inputs_(inputs.size()) {
   Plan::Options options;
+  std::vector<View> views;
   for (const Tensor& input : inputs) {
     require_elements("compile", input);
     arguments_.push_back({value_of(input).view, input.requires_grad()});
+    views.push_back(value_of(input).view);
     options.input_strides.push_back(value_of(input).view.strides);
   }
   std::vector<std::weak_ptr<const Node>> nodes;
-  Graph graph = trace(function, inputs, nodes);
-  prepare(graph);
+  std::vector<Device> output_devices;
+  Graph graph = trace(function, inputs, nodes, output_devices);
+  const Device device = device_of(graph, views);
+  prepare(graph, device);
+  if (!device.is_cpu()) options.devices = place_ops(graph, views, output_devices, device);
   for (const auto& recorded : nodes) {
     const std::shared_ptr<const Node> node = recorded.lock();
     if (node == nullptr) continue;
@@ -35,6 +40,7 @@ TracedCall::TracedCall(const TensorFunction& function, std::span<const Tensor> i
     const auto old_value = old_values.find(&node_of(assignment.slot));
     if (assignment.output >= 0 && old_value != old_values.end())
       options.replaces[assignment.output] = old_value->second;
+    options.first_result += assignment.output >= 0 ? 1 : 0;
   }
   plan_.emplace(std::move(graph), options);
   for (const Graph::Weight& weight : plan_->graph().weights) {
@@ -43,12 +49,14 @@ TracedCall::TracedCall(const TensorFunction& function, std::span<const Tensor> i
 }
 
 Graph TracedCall::trace(const TensorFunction& function, std::span<const Tensor> inputs,
-                        std::vector<std::weak_ptr<const Node>>& nodes) {
-  const Trace trace;
+                        std::vector<std::weak_ptr<const Node>>& nodes, std::vector<Device>& output_devices) {
+  const Trace trace(Trace::Devices::Tracked);
   Tensors arguments;
   for (const Tensor& input : inputs) {
     arguments.push_back(
         placeholder(message("argument ", arguments.size()), {input.dtype(), shape_of(sizes_of(input))}));
+    value_of(arguments.back()).view.device = input.device();
+    value_of(arguments.back()).view.follows = value_of(input).view.follows;
     node_of(arguments.back()).requires_grad = node_of(input).requires_grad;
   }
   const Tensors returned = function(arguments);
@@ -69,6 +77,7 @@ Graph TracedCall::trace(const TensorFunction& function, std::span<const Tensor> 
     if (!node_of(write.slot).identity->local) assignments_.push_back({write.slot, output_for(write.value)});
   }
   for (const Tensor& tensor : returned) results_.push_back({output_for(tensor)});
+  for (const Tensor& output : outputs) output_devices.push_back(output.device());
   Graph graph = build_graph(outputs, arguments, trace.start());
   flags_ = trace.flags();
   nodes = trace.nodes();
@@ -79,21 +88,23 @@ Graph TracedCall::trace(const TensorFunction& function, std::span<const Tensor> 
 bool TracedCall::applies_to(std::span<const Tensor> inputs) const {
   const auto is_like = [](const Tensor& input, const Argument& argument) {
     const View& view = value_of(input).view;
-    return view.dtype == argument.view.dtype && view.sizes == argument.view.sizes &&
-           has_strides(view, argument.view.strides) && input.requires_grad() == argument.requires_grad &&
-           value_of(input).storage != nullptr;
+    return view.device == argument.view.device && view.dtype == argument.view.dtype &&
+           view.sizes == argument.view.sizes && has_strides(view, argument.view.strides) &&
+           input.requires_grad() == argument.requires_grad && value_of(input).storage != nullptr;
   };
   return grad_enabled_ == is_grad_enabled() &&
          std::equal(inputs.begin(), inputs.end(), arguments_.begin(), arguments_.end(), is_like) &&
          std::all_of(flags_.begin(), flags_.end(),
                      [](const Trace::Flag& entry) { return !entry.was_read || *entry.flag == entry.before; }) &&
          std::all_of(slots_read_.begin(), slots_read_.end(), [&](const Graph::Weight* slot) {
-           return slot->tensor.dtype() == plan_->graph().values[slot->value].dtype;
+           const View& view = value_of(slot->tensor).view;
+           return view.dtype == plan_->graph().values[slot->value].dtype && view.device == plan_->device(slot->value);
          });
 }
 
 Value TracedCall::fresh_value(int output) const {
   Value value = Value::of_type(plan_->graph().values[plan_->graph().outputs[output]]);
+  value.view.device = plan_->device(plan_->graph().outputs[output]);
   value.allocate(row_major_strides(value.view.sizes));
   return value;
 }
@@ -119,15 +130,16 @@ void TracedCall::run(std::span<const Tensor> inputs, Tensors& outputs, std::stri
     if (assignment.output < 0) continue;
     Value& value = value_of(assignment.slot);
     if (!plan_->works_in_place(assignment.output)) {
-      // A spare that came from the slot may still be shared with a snapshot, or be of a type that the slot once had.
-      const DType dtype = graph.values[graph.outputs[assignment.output]].dtype;
-      if (assignment.spare.storage.use_count() != 1 || assignment.spare.view.dtype != dtype)
+      // A spare that came from the slot may still be shared with a snapshot, or be of a type or on a device that the
+      // slot once had.
+      const ValueId output = graph.outputs[assignment.output];
+      const View& spare = assignment.spare.view;
+      if (assignment.spare.storage.use_count() != 1 || spare.dtype != graph.values[output].dtype ||
+          spare.device != plan_->device(output))
         assignment.spare = fresh_value(assignment.output);
-      plan_->bind(graph.outputs[assignment.output], assignment.spare.view.data);
+      plan_->bind(output, spare.data);
     } else if (value.storage.use_count() > 1) {
-      Value copy = fresh_value(assignment.output);
-      std::memcpy(copy.view.data, value.view.data, value.view.count() * element_size(value.view.dtype));
-      value = std::move(copy);
+      value = value_of(run_op(OpKind::Contiguous, {snapshot(assignment.slot)}));
     }
   }
   for (const Graph::Weight* slot : slots_read_) plan_->bind(slot->value, value_of(slot->tensor).view.data);

@@ -39,7 +39,7 @@ class TracedCall {
   };
 
   Graph trace(const TensorFunction& function, std::span<const Tensor> inputs,
-              std::vector<std::weak_ptr<const Node>>& nodes);
+              std::vector<std::weak_ptr<const Node>>& nodes, std::vector<Device>& output_devices);
   Value fresh_value(int output) const;
   Tensor unused_tensor(Result& result) const;
 

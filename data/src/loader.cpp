@@ -79,7 +79,11 @@ class Loader::Loop {
     if (state_->options.shuffle) {
       for (int64_t& index : indices) index = order_[index];
     }
-    return state_->dataset.get_batch(indices, epoch_seed_);
+    Batch batch = state_->dataset.get_batch(indices, epoch_seed_);
+    for (Tensor* part : {&batch.input, &batch.target}) {
+      if (part->defined() && !state_->options.device.is_cpu()) *part = part->to(state_->options.device);
+    }
+    return batch;
   }
 
   std::shared_ptr<State> state_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "autograd/passes.h"
 #include "autograd/trace.h"
 #include "nn/call_observer.h"
 
@@ -223,6 +224,7 @@ Graph capture(const ExportSource& source, const ExportOptions& options) {
   Graph graph = live ? live_graph(source.samples.tensors, options) : traced_graph(source, options);
   if (graph.outputs.empty()) fail("export: there is no output");
   if (!source.training) require_inference(graph, live);
+  bring_to_cpu(graph);
   settle_sizes(graph, options.dynamic_batch);
   set_defaults(graph, options.defaults);
   return graph;

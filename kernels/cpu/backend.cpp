@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdlib>
+#include <cstring>
 #include <vector>
 
 #include "chain.h"
@@ -68,7 +69,12 @@ class CpuBackend final : public Backend {
   Kernel find_kernel(OpKind kind, DType dtype) const override {
     return kernels_[static_cast<int>(kind)][static_cast<int>(dtype)];
   }
-  void run_chain(const Chain& chain) const override { cpu::run_chain(chain); }
+  void upload(void* to, const void* host, size_t bytes) override { std::memcpy(to, host, bytes); }
+  void download(void* host, const void* from, size_t bytes) override { std::memcpy(host, from, bytes); }
+  void synchronize() override {}
+  void run(const Kernel& kernel, const KernelCall& call) override { kernel.run(call); }
+  void run_chain(const Chain& chain) override { cpu::run_chain(chain); }
+  std::unique_ptr<Recording> record(FunctionRef<void()> /*calls*/) override { return nullptr; }
   const std::string& instruction_set() const { return variant_.name; }
 
  private:

@@ -1,5 +1,6 @@
 #include "system.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #ifdef __linux__
 #include <sched.h>
@@ -9,6 +10,7 @@
 #endif
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <sstream>
 #include <thread>
@@ -66,6 +68,22 @@ int usable_cores() {
 }
 
 void on_fork(void (*prepare)(), void (*parent)(), void (*child)()) { pthread_atfork(prepare, parent, child); }
+
+std::string path_of_this_code() {
+  Dl_info info{};
+  const bool named = dladdr(reinterpret_cast<void*>(path_of_this_code), &info) != 0 && info.dli_fname != nullptr;
+  // For a program, that name is only what it was started as.
+  const bool is_library = named && std::string_view(info.dli_fname).find(".so") != std::string_view::npos;
+  std::error_code ignored;
+  return std::filesystem::canonical(is_library ? info.dli_fname : "/proc/self/exe", ignored).string();
+}
+
+void* find_in_library(const std::string& path, const char* symbol, std::string& problem) {
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* found = library == nullptr ? nullptr : dlsym(library, symbol);
+  if (found == nullptr) problem = dlerror();
+  return found;
+}
 
 #ifdef __x86_64__
 constexpr uint32_t exception_flags = 0x3F;

@@ -55,7 +55,7 @@ Tensor weighted_by_class(const Tensor& values, const Tensor& weight) {
 
 // Checked here so that the message speaks of classes, not of the gather that would find it.
 void require_classes_in_range(const char* loss, const Tensor& classes, int64_t count) {
-  if (value_of(classes).storage == nullptr) return;
+  if (value_of(classes).storage == nullptr || !classes.device().is_cpu()) return;
   const Tensor copy = host_copy(classes, int64);
   const View& view = value_of(copy).view;
   for (int64_t label : std::span(view.as<int64_t>(), view.count())) {

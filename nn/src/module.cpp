@@ -188,5 +188,22 @@ void ModuleBase::to(DType dtype) const {
   }
 }
 
+void ModuleBase::to(Device device) const {
+  struct Move {
+    Tensor slot, value, gradient;
+  };
+  std::vector<Move> moves;
+  std::unordered_set<const Node*> seen;
+  for (const auto& [path, slot] : Contents(*this).slots) {
+    if (slot.device() == device || !seen.insert(&node_of(slot)).second) continue;
+    const Tensor gradient = slot.grad();
+    moves.push_back({slot, read_slot(slot).to(device), gradient.defined() ? gradient.to(device) : gradient});
+  }
+  for (const Move& move : moves) {
+    write_slot(move.slot, move.value);
+    if (move.gradient.defined()) move.slot.set_grad(move.gradient);
+  }
+}
+
 }  // namespace nn
 }  // namespace gradcast

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <gradcast/device.h>
 #include <gradcast/dim.h>
 #include <gradcast/dtype.h>
 #include <gradcast/error.h>
@@ -38,6 +39,7 @@ class Tensor {
 
   bool defined() const { return node_ != nullptr; }
   DType dtype() const;
+  Device device() const;
   /// The number of axes.
   int dim() const;
   Dim size(int axis) const;
@@ -85,12 +87,16 @@ class Tensor {
   /// The same value, through which no gradient flows.
   Tensor detach() const;
 
-  /// Gives a parameter or a buffer a new value of the same shape. Tensors computed from the old value keep theirs.
+  /// Gives a parameter or a buffer a new value of the same shape, which is converted to its type and device. Tensors
+  /// computed from the old value keep theirs.
   void assign(const Tensor& value) const;
 
   /// The same value as a named input of an exported file, without its history. Everything computed from it is recorded.
   /// Axis 0 of the first input is the dynamic batch; `dynamic` opens other axes.
   Tensor as_input(const std::string& name, const std::vector<DynamicAxis>& dynamic = {}) const;
+
+  /// The same value on that device. Gradients flow back.
+  Tensor to(Device device) const;
 
   // The functions of the same names, as methods.
   Tensor to(DType dtype) const;

@@ -37,7 +37,7 @@ struct Value {
   std::shared_ptr<const Shape> symbolic;  ///< Null where every size is plain.
 
   static Value of_type(const ValueType& type);
-  /// Gives the value new memory with these gapless strides.
+  /// Gives the value new memory on its view's device, with these gapless strides.
   void allocate(const Sizes& strides);
 };
 
@@ -53,6 +53,8 @@ struct Identity {
   bool empty = false;    ///< A gradient slot that holds nothing.
   bool local = false;    ///< The gradient slot of a tensor that was made in a trace, and ends with it.
   Tensor gradient;       ///< The slot that collects its gradient.
+  /// Of a slot on the CPU that ops on another device read, such as a learning rate: its value there at some version.
+  std::unique_ptr<std::pair<uint64_t, Value>> mirror;
 };
 
 enum class History : uint8_t {
@@ -135,6 +137,9 @@ Tensor snapshot(const Tensor& tensor);
 
 /// A new row-major constant for the caller to fill before anything else sees it.
 Tensor uninitialized(DType dtype, const Shape& shape);
+
+/// A constant with the tensor's present value that goes to the device of any tensor that it meets.
+Tensor following(const Tensor& tensor);
 
 /// The tensor's elements, row-major, on the host. It works inside a trace too, on tensors from outside it.
 Tensor host_copy(const Tensor& tensor, DType dtype);

@@ -13,6 +13,9 @@ void simplify(Graph& graph);
 /// `simplify`, and the passes that build the present values of parameters and buffers into the graph.
 void optimize(Graph& graph);
 
+/// Replaces weights on other devices by copies on the CPU, and takes out the moves between devices.
+void bring_to_cpu(Graph& graph);
+
 /// Drops the ops and weights that no output needs.
 void remove_dead_nodes(Graph& graph);
 

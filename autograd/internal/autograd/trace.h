@@ -21,12 +21,17 @@ class Trace {
     bool was_read = false, was_set = false;  ///< Only a read before any setting makes the trace depend on it.
   };
 
-  Trace();
+  /// Where devices are ignored, tensors of all devices mix, and results count as being on the CPU.
+  enum class Devices : uint8_t { Ignored, Tracked };
+
+  explicit Trace(Devices devices = Devices::Ignored);
   ~Trace();
   Trace(const Trace&) = delete;
   Trace& operator=(const Trace&) = delete;
 
   static Trace* active();
+
+  bool tracks_devices() const { return devices_ == Devices::Tracked; }
 
   /// Nodes made in this trace have a later sequence number.
   uint64_t start() const { return start_; }
@@ -49,6 +54,7 @@ class Trace {
   Flag& entry_for(const std::shared_ptr<bool>& flag);
 
   Trace* outer_;
+  Devices devices_;
   uint64_t start_ = Node().sequence;
   std::vector<Flag> flags_;
   std::unordered_map<const bool*, size_t> flag_positions_;

@@ -56,11 +56,18 @@ Generator& thread_generator() {
   return generator;
 }
 
+// The state stays on the CPU and moves on there, so that no device is ever waited for.
+Tensor run_drawing(OpKind kind, const Tensor& state, Device device, const Tensor& operand, const Attributes& attributes,
+                   const Shape& sizes) {
+  const Tensors inputs{operand, state.to(device)};
+  const Outputs outputs = run_op({kind, attributes, std::span(inputs).last(operand.defined() ? 2 : 1), sizes});
+  write_slot(state, outputs[0].device().is_cpu() ? outputs.back() : state + arange(2));
+  return outputs[0];
+}
+
 Tensor draw(OpKind kind, const Shape& shape, DType dtype, const RandomOptions& options) {
   const Tensor& state = (options.generator ? *options.generator : thread_generator()).state();
-  const Outputs outputs = run_op_outputs(kind, {state}, dtype, shape);
-  write_slot(state, outputs.back());
-  return outputs[0];
+  return run_drawing(kind, state, options.device, {}, dtype, shape);
 }
 
 }  // namespace
@@ -95,29 +102,34 @@ Tensor randint(int64_t low, int64_t high, const Shape& shape, const RandomOption
 }
 
 Tensor randperm(int64_t count, const RandomOptions& options) {
-  const std::vector<double> draws = draw(OpKind::Uniform, {count}, float64, options).to_vector<double>();
+  const std::vector<double> draws = draw(OpKind::Uniform, {count}, float64, {options.generator}).to_vector<double>();
   std::vector<int64_t> order(draws.size());
   for (size_t i = 0; i < order.size(); ++i) {
     order[i] = static_cast<int64_t>(i);
     std::swap(order[i], order[static_cast<size_t>(draws[i] * static_cast<double>(i + 1))]);
   }
-  return tensor(order).to(options.dtype.value_or(int64));
+  return tensor(order).to(options.dtype.value_or(int64)).to(options.device);
 }
 
-Tensor rand_like(const Tensor& other) { return rand(other.shape(), {.dtype = other.dtype()}); }
-Tensor randn_like(const Tensor& other) { return randn(other.shape(), {.dtype = other.dtype()}); }
+Tensor rand_like(const Tensor& other) {
+  return rand(other.shape(), {.dtype = other.dtype(), .device = other.device()});
+}
+Tensor randn_like(const Tensor& other) {
+  return randn(other.shape(), {.dtype = other.dtype(), .device = other.device()});
+}
 
 Tensor bernoulli(const Tensor& probabilities, const RandomOptions& options) {
   // In float16, a draw has too few digits for a small probability.
   const DType drawn = probabilities.dtype() == float16 ? float32 : probabilities.dtype();
-  return (draw(OpKind::Uniform, probabilities.shape(), drawn, options) < probabilities.to(drawn))
+  return (draw(OpKind::Uniform, probabilities.shape(), drawn, {options.generator, {}, probabilities.device()}) <
+          probabilities.to(drawn))
       .to(options.dtype.value_or(probabilities.dtype()));
 }
 
 Tensor multinomial(const Tensor& weights, const Dim& count, bool replacement, const RandomOptions& options) {
   if (weights.dim() == 0) fail("multinomial: found a 0-d tensor, expected weights along the last axis");
   if (weights.dtype() == float16) return multinomial(weights.to(float32), count, replacement, options);
-  if (value_of(weights).storage != nullptr && Trace::active() == nullptr) {
+  if (value_of(weights).storage != nullptr && Trace::active() == nullptr && weights.device().is_cpu()) {
     const Tensor values = snapshot(weights);
     const int64_t needed = replacement ? 1 : sample(count);
     if (!all((values >= 0) & isfinite(values)).item<bool>())
@@ -125,7 +137,9 @@ Tensor multinomial(const Tensor& weights, const Dim& count, bool replacement, co
     if (any(sum(values > 0, -1) < needed).item<bool>())
       fail("multinomial: a row has fewer than ", needed, " weights above zero");
   }
-  const auto uniform = [&](const Shape& shape) { return draw(OpKind::Uniform, shape, weights.dtype(), options); };
+  const auto uniform = [&](const Shape& shape) {
+    return draw(OpKind::Uniform, shape, weights.dtype(), {options.generator, {}, weights.device()});
+  };
   // Each entry gets an exponential waiting time at the rate of its weight, and the first to arrive are drawn.
   if (!replacement) return topk(where(weights > 0, weights / abs(log1p(-uniform(weights.shape()))), -1), count).indices;
   const Tensor bounds = cumsum(weights, -1), total = bounds.narrow(-1, -1, 1);
@@ -136,10 +150,7 @@ Tensor multinomial(const Tensor& weights, const Dim& count, bool replacement, co
 Tensor dropout(const Tensor& x, double p, bool training) {
   if (!(p >= 0 && p <= 1)) fail("dropout: found the probability ", p, ", expected 0 to 1");
   if (!training || p == 0) return x;
-  const Tensor& state = thread_generator().state();
-  const Outputs outputs = run_op_outputs(OpKind::Dropout, {x, state}, Probability{p});
-  write_slot(state, outputs.back());
-  return outputs[0];
+  return run_drawing(OpKind::Dropout, thread_generator().state(), x.device(), x, Probability{p}, {});
 }
 
 }  // namespace gradcast

@@ -50,7 +50,9 @@ Tensor full(const Shape& shape, const Operand& value, std::optional<DType> dtype
 
 Tensor zeros(const Shape& shape, DType dtype) { return full(shape, 0, dtype); }
 Tensor ones(const Shape& shape, DType dtype) { return full(shape, 1, dtype); }
-Tensor full_like(const Tensor& other, const Operand& value) { return full(other.shape(), value, other.dtype()); }
+Tensor full_like(const Tensor& other, const Operand& value) {
+  return run_op(OpKind::Expand, {scalar(value, other.dtype()).to(other.device())}, {}, other.shape());
+}
 Tensor zeros_like(const Tensor& other) { return full_like(other, 0); }
 Tensor ones_like(const Tensor& other) { return full_like(other, 1); }
 

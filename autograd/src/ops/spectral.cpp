@@ -139,7 +139,8 @@ Tensor istft(const Tensor& spectrum, int64_t n_fft, const StftOptions& options, 
     return index_add(silence, -1, positions, pieces).narrow(-1, margin, kept);
   };
   const Tensor coverage = overlap_add(square(framing.window).expand(positions.shape()));
-  if (value_of(coverage).storage != nullptr && any(snapshot(coverage) < 1e-11).item<bool>()) {
+  if (value_of(coverage).storage != nullptr && coverage.device().is_cpu() &&
+      any(snapshot(coverage) < 1e-11).item<bool>()) {
     fail("istft: the windows leave some samples uncovered; use a shorter hop, or center");
   }
   const Tensor signal =

@@ -83,7 +83,7 @@ class Folder {
     const auto is_known = [&](ValueId input) { return weights_[input] != absent && may_read_(weight(input)); };
     const ValueType& result = graph_.values[op.outputs[0]];
     return std::all_of(op.inputs.begin(), op.inputs.end(), is_known) && is_portable(op.kind, result.dtype) &&
-           !is_symbolic(result.shape) &&
+           !is_symbolic(result.shape) && !std::holds_alternative<Device>(op.attributes) &&
            std::none_of(op.sizes.begin(), op.sizes.end(), [](const Dim& size) { return is_symbolic(size); });
   }
 

@@ -42,7 +42,7 @@ bool is_constant(const Graph::Weight& weight) {
 
 bool is_readable(const Graph::Weight& weight) {
   return !weight.overwritten && node_of(weight.tensor).role() != Role::Generator &&
-         value_of(weight.tensor).storage != nullptr;
+         value_of(weight.tensor).storage != nullptr && value_of(weight.tensor).view.device.is_cpu();
 }
 
 bool always_equal(std::span<const Dim> a, std::span<const Dim> b) {

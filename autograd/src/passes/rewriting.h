@@ -38,7 +38,7 @@ void erase_ops_without_outputs(Graph& graph);
 /// Whether the weight has elements that can never change.
 bool is_constant(const Graph::Weight& weight);
 
-/// Whether the weight has elements, and they are those that the graph's ops saw.
+/// Whether the weight has elements on the CPU, and they are those that the graph's ops saw.
 bool is_readable(const Graph::Weight& weight);
 
 bool always_equal(std::span<const Dim> a, std::span<const Dim> b);

@@ -51,7 +51,7 @@ bool absorb(const Graph& graph, Graph::Op& op, const Graph::Op& before) {
 bool passes_through(const Graph& graph, const Graph::Op& op) {
   const ValueType &from = graph.values[op.inputs[0]], &to = graph.values[op.outputs[0]];
   switch (op.kind) {
-    case OpKind::Identity:
+    case OpKind::Identity: return !std::holds_alternative<Device>(op.attributes);
     case OpKind::Detach:
     case OpKind::Assigned:
     case OpKind::Contiguous:

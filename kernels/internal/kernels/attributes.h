@@ -1,5 +1,6 @@
 #pragma once
 
+#include <gradcast/device.h>
 #include <gradcast/dtype.h>
 #include <gradcast/inline_vector.h>
 #include <gradcast/op_modes.h>
@@ -73,8 +74,8 @@ struct GradientGraph {
 
 enum class WeightDecay : uint8_t { Coupled, Decoupled };
 
-/// An op's settings, as plain data. A `DType` is the type of the result.
+/// An op's settings, as plain data. A `DType` is the type of the result, and a `Device` where an `Identity` moves it.
 using Attributes = std::variant<std::monostate, DType, AlongAxis, AxisList, Window, Epsilon, Probability, Border,
-                                Recurrence, GradientGraph, WeightDecay>;
+                                Recurrence, GradientGraph, WeightDecay, Device>;
 
 }  // namespace gradcast::detail

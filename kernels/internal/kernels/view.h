@@ -1,5 +1,6 @@
 #pragma once
 
+#include <gradcast/device.h>
 #include <gradcast/dtype.h>
 #include <gradcast/inline_vector.h>
 
@@ -15,6 +16,9 @@ struct View {
   void* data = nullptr;
   DType dtype = float32;
   Sizes sizes{}, strides{};
+  Device device{};
+  /// Whether these elements on the CPU go to the device of any tensor that they meet, as constants do.
+  bool follows = false;
 
   int rank() const { return sizes.size(); }
   int64_t count() const {

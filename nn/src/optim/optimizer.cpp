@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-#include "autograd/node.h"
+#include "autograd/slots.h"
 #include "support.h"
 
 namespace gradcast::optim {
@@ -15,6 +15,15 @@ void require_hyperparameter(const std::string& name, double value) {
   require_option("optimizer", name, value, value >= 0, "at least 0");
 }
 
+// A parameter may have moved since its state was made. Counts can stay on the CPU, from where any device reads them.
+void keep_with(const Tensor& parameter, const Slots& state) {
+  const Device device = parameter.device();
+  for (const auto& [name, slot] : state) {
+    if (slot.device() != device && (slot.dim() == parameter.dim() || !slot.device().is_cpu()))
+      write_slot(slot, read_slot(slot).to(device));
+  }
+}
+
 void update_each_parameter(const std::vector<ParamGroup>& groups) {
   const NoGrad no_grad;
   for (const ParamGroup& group : groups) {
@@ -22,6 +31,7 @@ void update_each_parameter(const std::vector<ParamGroup>& groups) {
     for (size_t i = 0; i < group.parameters.size(); ++i) {
       const Tensor grad = group.parameters[i].grad();
       if (!grad.defined()) continue;
+      keep_with(group.parameters[i], group.states[i]);
       group.update(group.parameters[i], maximize ? -grad : grad, group.states[i], group.hyperparameters);
     }
   }

@@ -30,6 +30,7 @@ void manual_seed(uint64_t seed);
 struct RandomOptions {
   std::optional<Generator> generator{};
   std::optional<DType> dtype{};  ///< By default float32, or int64 for integers.
+  Device device{};               ///< Every device draws the same numbers. Ops that take a tensor draw where that is.
 };
 
 /// Uniform in [0, 1).

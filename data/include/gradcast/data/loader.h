@@ -13,6 +13,7 @@ struct LoaderOptions {
   bool drop_last = false;
   std::optional<Generator> generator{};  ///< Gives the loader its seed, once. By default, the thread's generator.
   int prefetch_factor = 2;               ///< How many batches each worker may be ahead.
+  Device device{};                       ///< If not the CPU, where batches are sent. Workers send them ahead too.
 };
 
 /// Batches of a dataset. Each loop over it is one epoch, shuffled anew if asked. A copy shares its position.

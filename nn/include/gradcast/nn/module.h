@@ -73,6 +73,8 @@ class ModuleBase {
   void zero_grad() const;
   /// Converts the floating-point parameters and buffers. Create optimizers afterwards.
   void to(DType dtype) const;
+  /// Moves the parameters, their gradients and the buffers. Optimizers follow. After an error nothing has moved.
+  void to(Device device) const;
 
   /// Shows the visitor each member. `GC_MEMBERS` writes this.
   virtual void visit_members(MemberVisitor& /*visitor*/) {}

@@ -1,0 +1,30 @@
+#include "rewriting.h"
+
+namespace gradcast::detail {
+namespace {
+
+// The copy is no slot that anything assigns, but it has the role and the name.
+void copy_to_cpu(Tensor& tensor) {
+  if (!tensor.defined() || value_of(tensor).view.device.is_cpu() || value_of(tensor).storage == nullptr) return;
+  const Node& node = node_of(tensor);
+  const Tensor copy = host_copy(tensor, tensor.dtype());
+  tensor = node.is_slot() ? make_leaf(value_of(copy), node.role(), node.identity->name) : copy;
+}
+
+}  // namespace
+
+void bring_to_cpu(Graph& graph) {
+  for (Graph::Weight& weight : graph.weights) copy_to_cpu(weight.tensor);
+  for (Graph::Input& input : graph.inputs) copy_to_cpu(input.fallback);
+  Replacements replacements(graph);
+  for (Graph::Op& op : graph.ops) {
+    replacements.apply_to(op.inputs);
+    if (!std::holds_alternative<Device>(op.attributes)) continue;
+    replacements.add(op.outputs[0], op.inputs[0]);
+    op.outputs.clear();
+  }
+  replacements.apply_to(graph.outputs);
+  erase_ops_without_outputs(graph);
+}
+
+}  // namespace gradcast::detail

@@ -1,0 +1,24 @@
+#include "recordings.h"
+
+#include <algorithm>
+
+namespace gradcast::detail {
+
+void Recordings::run(Backend& backend, const std::vector<const void*>& addresses, FunctionRef<void()> calls) {
+  constexpr size_t most_entries = 8;
+  const auto found =
+      std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) { return entry.addresses == addresses; });
+  if (found == entries_.end()) {
+    calls();
+    entries_.push_front({addresses});
+    if (entries_.size() > most_entries) entries_.pop_back();
+    return;
+  }
+  entries_.splice(entries_.begin(), entries_, found);
+  if (found->recording == nullptr) found->recording = backend.record(calls);
+  if (found->recording->replay()) return;
+  found->recording = nullptr;
+  calls();
+}
+
+}  // namespace gradcast::detail

@@ -1,0 +1,184 @@
+#include "context.h"
+
+#include "check.h"
+
+namespace gradcast::detail::gpu {
+namespace {
+
+thread_local Context* current_context = nullptr;
+
+/// Makes a GPU the thread's current one, and gives the program its own choice back.
+class OnDevice {
+ public:
+  explicit OnDevice(int index) : index_(index) {
+    check(cudaGetDevice(&before_), "find the current GPU");
+    if (before_ != index_) check(cudaSetDevice(index_), "select the GPU");
+  }
+  ~OnDevice() {
+    if (before_ != index_) cudaSetDevice(before_);
+  }
+  OnDevice(const OnDevice&) = delete;
+  OnDevice& operator=(const OnDevice&) = delete;
+
+ private:
+  int index_, before_ = 0;
+};
+
+cudaStream_t new_stream(int index) {
+  const OnDevice on_device(index);
+  cudaStream_t created = nullptr;
+  check(cudaStreamCreateWithFlags(&created, cudaStreamNonBlocking), "create a stream");
+  return created;
+}
+
+[[noreturn]] void fail_with(const Fault& found) {
+  constexpr const char* late = " (found on the GPU, in work that was asked for earlier)";
+  if (found.cause == Fault::IndexOutOfRange)
+    fail(found.op, ": index ", found.value, " is out of range for axis ", found.axis, " of size ", found.size, late);
+  fail("integer division of ", found.value, found.cause == Fault::DivisionByZero ? " by zero" : " by -1 overflows",
+       late);
+}
+
+}  // namespace
+
+/// The right to use the GPU, for one call.
+class Context::Use {
+ public:
+  explicit Use(Context& context)
+      : context_(context),
+        lock_(context.mutex_),
+        on_device_(context.index_),
+        outer_(std::exchange(current_context, &context)) {}
+  ~Use() {
+    context_.workspace_.reset();
+    current_context = outer_;
+  }
+  Use(const Use&) = delete;
+  Use& operator=(const Use&) = delete;
+
+ private:
+  Context& context_;
+  std::lock_guard<std::recursive_mutex> lock_;
+  OnDevice on_device_;
+  Context* outer_;
+};
+
+class Context::CapturedGraph final : public Recording {
+ public:
+  explicit CapturedGraph(Context& context) : context_(context), workspace_(context.workspace_.reserve()) {}
+  ~CapturedGraph() override {
+    const std::lock_guard lock(context_.mutex_);
+    if (executable != nullptr) cudaGraphExecDestroy(executable);  // A launch in flight still finishes.
+    workspace_ = nullptr;
+  }
+  CapturedGraph(const CapturedGraph&) = delete;
+  CapturedGraph& operator=(const CapturedGraph&) = delete;
+
+  bool replay() override {
+    if (tf32_ != tf32_allowed) return false;
+    const Use use(context_);
+    check(cudaGraphLaunch(executable, context_.stream_), "launch a graph");
+    return true;
+  }
+
+  cudaGraphExec_t executable = nullptr;
+
+ private:
+  Context& context_;
+  std::shared_ptr<void> workspace_;
+  bool tf32_ = tf32_allowed;
+};
+
+Context::Context(int index) : index_(index), stream_(new_stream(index)) {
+  const Use use(*this);
+  fault_ = static_cast<Fault*>(pool_.allocate(sizeof(Fault)));
+  check(cudaMemsetAsync(fault_, 0, sizeof(Fault), stream_), "clear memory");
+  void* pinned = nullptr;
+  check(cudaMallocHost(&pinned, sizeof(Fault)), "allocate pinned memory");
+  fault_on_host_ = static_cast<Fault*>(pinned);
+}
+
+void* Context::allocate(size_t bytes) {
+  const Use use(*this);
+  return pool_.allocate(bytes);
+}
+
+// This calls no CUDA function, so it also works after the runtime has shut down at exit.
+void Context::release(void* data, size_t bytes) noexcept {
+  const std::lock_guard lock(mutex_);
+  pool_.release(data, bytes);
+}
+
+void Context::upload(void* to, const void* host, size_t bytes) {
+  const Use use(*this);
+  bytes <= most_small_bytes ? write_small(to, host, bytes) : uploader_.upload(to, host, bytes);
+}
+
+void Context::download(void* host, const void* from, size_t bytes) {
+  const Use use(*this);
+  check(cudaMemcpyAsync(host, from, bytes, cudaMemcpyDeviceToHost, stream_), "copy from the device");
+  synchronize();
+}
+
+void Context::synchronize() {
+  const Use use(*this);
+  check(cudaMemcpyAsync(fault_on_host_, fault_, sizeof(Fault), cudaMemcpyDeviceToHost, stream_),
+        "copy from the device");
+  check(cudaStreamSynchronize(stream_), "finish its work");
+  if (fault_on_host_->cause == Fault::None) return;
+  check(cudaMemsetAsync(fault_, 0, sizeof(Fault), stream_), "clear memory");
+  fail_with(*fault_on_host_);
+}
+
+Kernel Context::find_kernel(OpKind kind, DType dtype) const {
+  return visit_family(kind, [&](auto op) { return gpu::find_kernel(op, dtype); });
+}
+
+void Context::run(const Kernel& kernel, const KernelCall& call) {
+  const Use use(*this);
+  kernel.run(call);
+}
+
+void Context::run_chain(const Chain& chain) {
+  const Use use(*this);
+  gpu::run_chain(chain);
+}
+
+std::unique_ptr<Recording> Context::record(FunctionRef<void()> calls) {
+  const Use use(*this);
+  auto recording = std::make_unique<CapturedGraph>(*this);
+  check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal), "begin a capture");
+  std::exception_ptr error;
+  try {
+    calls();
+  } catch (...) {
+    error = std::current_exception();
+  }
+  cudaGraph_t graph = nullptr;
+  cudaError_t status = cudaStreamEndCapture(stream_, &graph);
+  if (status == cudaSuccess && !error) status = cudaGraphInstantiateWithFlags(&recording->executable, graph, 0);
+  if (graph != nullptr) cudaGraphDestroy(graph);
+  if (error) {
+    cudaGetLastError();
+    std::rethrow_exception(error);
+  }
+  check(status, "capture a graph");
+  return recording;
+}
+
+cudaStream_t stream() { return current_context->stream_; }
+void* scratch_bytes(size_t bytes) { return current_context->workspace_.take(bytes); }
+Fault* fault() { return current_context->fault_; }
+
+cublasHandle_t blas() {
+  Context& context = *current_context;
+  if (context.blas_ == nullptr) context.blas_ = new_blas(context.stream_, context.pool_);
+  if (const bool allowed = tf32_allowed; allowed != context.blas_has_tf32_) {
+    check(cublasSetMathMode(context.blas_, allowed ? CUBLAS_TF32_TENSOR_OP_MATH : CUBLAS_DEFAULT_MATH),
+          "set its precision");
+    context.blas_has_tf32_ = allowed;
+  }
+  return context.blas_;
+}
+
+}  // namespace gradcast::detail::gpu

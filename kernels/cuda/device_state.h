@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "kernels/backend.h"
+
+// What a kernel's host code gets from the device that runs it. All of it is valid only during `Kernel::run`.
+namespace gradcast::detail::gpu {
+
+cudaStream_t stream();
+
+/// Uninitialised working memory, aligned to 256 bytes, until the end of the op.
+void* scratch_bytes(size_t bytes);
+
+template <class T>
+T* scratch(int64_t count) {
+  return static_cast<T*>(scratch_bytes(count * sizeof(T)));
+}
+
+/// The first bad value that a kernel has met. Kernels cannot throw, so the next wait for the device does.
+struct Fault {
+  enum Cause : int { None, IndexOutOfRange, DivisionByZero, DivisionOverflow };
+
+  int cause;
+  OpKind op;
+  int axis;
+  int64_t value, size;
+};
+
+/// In device memory.
+Fault* fault();
+
+// Each is in its family's file under kernels/.
+#define GC_DECLARE(Family, OPS) Kernel find_kernel(Family op, DType dtype);
+GC_OP_FAMILIES(GC_DECLARE)
+#undef GC_DECLARE
+
+void run_chain(const Chain& chain);
+
+/// Writes at most `most_small_bytes` as a kernel's argument, which is quicker than a copy.
+inline constexpr size_t most_small_bytes = 128;
+void write_small(void* to, const void* host, size_t bytes);
+
+}  // namespace gradcast::detail::gpu

@@ -1,0 +1,49 @@
+# The backend is plain C++ on the CUDA runtime; only the kernels need nvcc. The tests build both again on their shim.
+cuda_host_sources = files('blas.cpp', 'context.cpp', 'module.cpp', 'pool.cpp', 'uploader.cpp', 'workspace.cpp')
+cuda_kernel_sources = files(
+  'kernels/control.cu',
+)
+cuda_includes = [kernels_includes, include_directories('.', '../src')]
+
+nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
+cuda_objects = []
+cuda_deps = []
+if nvcc.found()
+  cuda_root = import('fs').parent(import('fs').parent(nvcc.full_path()))
+  cuda_header = include_directories(cuda_root / 'include', is_system: true)
+  foreach name, header : {'cudart_static': 'cuda_runtime.h', 'cublas': 'cublas_v2.h'}
+    cuda_deps += cpp.find_library(
+      name,
+      dirs: [cuda_root / 'lib64', cuda_root / 'lib'],
+      has_headers: header,
+      header_include_directories: cuda_header,
+      required: get_option('cuda'),
+    )
+  endforeach
+endif
+has_cuda = nvcc.found() and cuda_deps[0].found() and cuda_deps[1].found()
+
+if has_cuda
+  # One pass to PTX serves every architecture, and the PTX is kept for later ones.
+  cuda_codes = ['compute_' + get_option('cuda_architectures')[0]]
+  foreach architecture : get_option('cuda_architectures')
+    cuda_codes += 'sm_' + architecture
+  endforeach
+  nvcc_args = [
+    '-std=c++20', '-O2', '--extended-lambda', '--expt-relaxed-constexpr', '-Werror=all-warnings',
+    '-Xcompiler=-fPIC,-fvisibility=hidden,-Wall,-Wextra', '-arch=' + cuda_codes[0], '-code=' + ','.join(cuda_codes),
+  ]
+  foreach folder : ['.', '../src', '../include', '../internal']
+    nvcc_args += '-I' + meson.current_source_dir() / folder
+  endforeach
+  foreach source : cuda_kernel_sources
+    name = import('fs').stem(source)
+    # Random numbers must have the CPU's bits, which contraction would change.
+    cuda_objects += custom_target(
+      input: source,
+      output: name + '.cu.o',
+      depfile: name + '.cu.d',
+      command: [nvcc, nvcc_args, name == 'random' ? '--fmad=false' : [], '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
+    )
+  endforeach
+endif

@@ -1,0 +1,46 @@
+#include <string_view>
+
+#include "check.h"
+#include "context.h"
+#include "cuda_module.h"
+
+namespace gradcast::detail::gpu {
+namespace {
+
+class Module final : public CudaModule {
+ public:
+  int device_count() override {
+    int count = 0;
+    const cudaError_t status = cudaGetDeviceCount(&count);
+    if (status == cudaErrorInsufficientDriver) {
+      cudaGetLastError();
+      fail("cuda: there is no NVIDIA driver, or it is too old for CUDA ", CUDART_VERSION / 1000, ".",
+           CUDART_VERSION % 1000 / 10);
+    }
+    check(status, "find a GPU");
+    return count;
+  }
+
+  Backend& backend(int index) override {
+    const std::lock_guard lock(mutex_);
+    if (contexts_.empty()) contexts_.resize(device_count());
+    if (index >= std::ssize(contexts_)) fail("cuda: there is no GPU ", index, "; found ", contexts_.size(), " in all");
+    if (contexts_[index] == nullptr) contexts_[index] = new Context(index);
+    return *contexts_[index];
+  }
+
+  void allow_tf32(bool allowed) override { tf32_allowed = allowed; }
+
+ private:
+  std::mutex mutex_;
+  std::vector<Context*> contexts_;
+};
+
+}  // namespace
+}  // namespace gradcast::detail::gpu
+
+gradcast::detail::CudaModule* gradcast_cuda_module(const char* version) {
+  // Never destroyed, because tensors in static storage may outlive it.
+  static auto* const module = new gradcast::detail::gpu::Module;
+  return std::string_view(version) == GC_VERSION ? module : nullptr;
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <map>
+#include <vector>
+
+namespace gradcast::detail::gpu {
+
+/// Device memory for work on one stream. A released block can be handed out again at once, since whatever uses it next
+/// runs after whatever used it last.
+class Pool {
+ public:
+  explicit Pool(cudaStream_t stream) : stream_(stream) {}
+
+  void* allocate(size_t bytes);
+  void release(void* data, size_t bytes);
+
+ private:
+  void free_cached();
+
+  cudaStream_t stream_;
+  std::map<size_t, std::vector<void*>> cached_;
+  size_t cached_bytes_ = 0, used_bytes_ = 0, peak_bytes_ = 0;
+};
+
+}  // namespace gradcast::detail::gpu
