@@ -35,7 +35,7 @@ Tensor fitted_to(const Tensor& input, Tensor gradient) {
 Tensor overwritten(const Tensor& slot) {
   Tensor stand_in = make_leaf(Value::of_type(type_of(slot)), Role::Constant, describe(node_of(slot)));
   value_of(stand_in).view.device = slot.device();
-  node_of(stand_in).history = History::Overwritten;
+  node_of(stand_in).history = Lineage::Overwritten;
   return stand_in;
 }
 
@@ -72,7 +72,7 @@ class BackwardPass {
       }
       if (node.identity) {
         if (targets_.empty()) collected.emplace_back(tensor, grads[0]);
-      } else if (node.history != History::Freed) {
+      } else if (node.history != Lineage::Freed) {
         propagate(tensor, grads);
       } else if (!is_target) {
         fail(
@@ -112,7 +112,7 @@ class BackwardPass {
     std::sort(nodes.begin(), nodes.end(), [](const Node* a, const Node* b) { return a->sequence < b->sequence; });
     for (const Node* node : nodes) {
       // A freed history may have led to a target.
-      if (target_positions_.contains(node) || node->history == History::Freed ||
+      if (target_positions_.contains(node) || node->history == Lineage::Freed ||
           std::any_of(node->inputs.begin(), node->inputs.end(), [&](const Edge& edge) { return is_needed(edge); })) {
         on_path_.insert(node);
       }
@@ -146,7 +146,7 @@ class BackwardPass {
     }
     if (!retain_) {
       node.inputs.clear();
-      node.history = History::Freed;
+      node.history = Lineage::Freed;
       node.depth = 0;
     }
   }

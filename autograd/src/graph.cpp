@@ -75,9 +75,9 @@ class GraphBuilder {
 
   void add_node(const Tensor& tensor, const Node* user) {
     const Node& node = node_of(tensor);
-    if (node.history != History::Whole) {
+    if (node.history != Lineage::Whole) {
       fail(user == nullptr ? "the output" : message("an input of ", user->kind), " (shape ", tensor.shape(),
-           ") had its history ", node.history == History::Freed ? "freed by backward" : "cut by detach() or NoGrad",
+           ") had its history ", node.history == Lineage::Freed ? "freed by backward" : "cut by detach() or NoGrad",
            ", so how it was computed is lost; mark it with as_input(), keep it in a Buffer, or export the module");
     }
     std::vector<ValueId> outputs = add_values(node);

@@ -124,7 +124,7 @@ bool continues_freed_history(const Node& node) {
   if (node.exportable || node.depth % interval != 0) return false;
   std::array<const Node*, 256> queue{&node};
   for (size_t next = 0, end = 1; next < end; ++next) {
-    if (queue[next]->history == History::Freed) return true;
+    if (queue[next]->history == Lineage::Freed) return true;
     for (const Edge& edge : queue[next]->inputs) {
       if (edge.wants_grad && end < queue.size()) queue[end++] = &node_of(edge.tensor);
     }
@@ -147,7 +147,7 @@ Outputs record(const OpCall& call, Values values, bool differentiable, bool expo
   }
   if (continues_freed_history(*node)) {
     node->inputs.clear();
-    node->history = History::Freed;
+    node->history = Lineage::Freed;
     node->depth = 0;
   }
   if (Trace* trace = Trace::active()) trace->note_node(node);
@@ -181,10 +181,10 @@ Outputs run(const OpCall& call, bool traced) {
   bool cut = false;
   for (const Tensor& input : call.in) {
     const Node& node = node_of(input);
-    if (node.history == History::Overwritten) require_elements(to_string(call.kind), input);
+    if (node.history == Lineage::Overwritten) require_elements(to_string(call.kind), input);
     exportable = exportable || node.exportable;
     requires_grad = requires_grad || input.requires_grad();
-    cut = cut || node.history != History::Whole;
+    cut = cut || node.history != Lineage::Whole;
   }
   const bool differentiable =
       requires_grad && is_grad_enabled() && call.kind != OpKind::Detach && is_floating_point(values[0].view.dtype);
@@ -192,7 +192,7 @@ Outputs run(const OpCall& call, bool traced) {
     return record(call, std::move(values), differentiable, exportable);
   Outputs outputs;
   for (Value& value : values)
-    outputs.push_back(make_leaf(std::move(value), cut || requires_grad ? History::Cut : History::Whole));
+    outputs.push_back(make_leaf(std::move(value), cut || requires_grad ? Lineage::Cut : Lineage::Whole));
   return outputs;
 }
 
@@ -258,7 +258,7 @@ void run_op_in_place(OpKind kind, std::initializer_list<Tensor> inputs, const At
 }
 
 void require_elements(std::string_view op, const Tensor& tensor) {
-  if (node_of(tensor).history == History::Overwritten) {
+  if (node_of(tensor).history == Lineage::Overwritten) {
     fail("backward: the gradient needs the value that ", node_of(tensor).identity->name,
          " had in the forward pass, but it has been assigned since; run the forward pass again");
   }

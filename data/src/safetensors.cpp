@@ -15,7 +15,7 @@ namespace {
 
 using Entry = SafetensorsHeader::Entry;
 
-SafetensorsHeader read_header(InputFile& file) {
+SafetensorsHeader read_safetensors_header(InputFile& file) {
   if (file.peek(4) == "PK\x03\x04")
     file.reject("found a zip archive, as torch.save writes; expected a file from safetensors.torch.save_file");
   const uint64_t length = file.take_little_endian(8, "header's length");
@@ -44,7 +44,7 @@ void check_layout(const InputFile& file, const std::vector<Entry>& entries) {
 }
 
 TensorFile read_contents(InputFile file) {
-  SafetensorsHeader header = read_header(file);
+  SafetensorsHeader header = read_safetensors_header(file);
   std::sort(header.entries.begin(), header.entries.end(),
             [](const Entry& a, const Entry& b) { return std::pair(a.begin, a.end) < std::pair(b.begin, b.end); });
   check_layout(file, header.entries);

@@ -57,7 +57,7 @@ struct Identity {
   std::unique_ptr<std::pair<uint64_t, Value>> mirror;
 };
 
-enum class History : uint8_t {
+enum class Lineage : uint8_t {
   Whole,
   Cut,          ///< By `detach` or no-grad, here or upstream.
   Freed,        ///< By backward.
@@ -80,7 +80,7 @@ struct Node {
   OpKind kind = OpKind::Leaf;
   bool requires_grad = false;
   bool exportable = false;  ///< Made in a trace or downstream of a marked input, so its history is never dropped.
-  History history = History::Whole;
+  Lineage history = Lineage::Whole;
   uint32_t depth = 0;
   uint64_t sequence;  ///< Grows with time, so it orders every node after its inputs.
   Attributes attributes;
@@ -129,7 +129,7 @@ inline bool same_tensor(const Tensor& a, const Tensor& b) {
   return TensorAccess::node(a) == TensorAccess::node(b) && TensorAccess::index(a) == TensorAccess::index(b);
 }
 
-Tensor make_leaf(Value value, History history = History::Whole);
+Tensor make_leaf(Value value, Lineage history = Lineage::Whole);
 Tensor make_leaf(Value value, Role role, const std::string& name);
 
 /// A constant that shares the tensor's present memory: no history, no role, no symbols.
