@@ -25,8 +25,8 @@ has_cuda = nvcc.found() and cuda_deps[0].found() and cuda_deps[1].found()
 
 if has_cuda
   # One pass to PTX serves every architecture, and the PTX is kept for later ones.
-  cuda_codes = ['compute_' + get_option('cuda_architectures')[0]]
-  foreach architecture : get_option('cuda_architectures')
+  cuda_codes = ['compute_' + get_option('gpu_architectures')[0]]
+  foreach architecture : get_option('gpu_architectures')
     cuda_codes += 'sm_' + architecture
   endforeach
   nvcc_args = [
