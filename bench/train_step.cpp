@@ -21,12 +21,13 @@ namespace {
 
 class Training {
  public:
-  Training(const bench::Workload& workload, bool eager, int batch_factor)
-      : model_(workload.model()), adam_(model_->parameters(), {.lr = 1e-3}), eager_(eager) {
+  Training(const bench::Workload& workload, bool eager, int batch_factor, gc::Device device)
+      : model_(workload.model()), adam_(model_->parameters(), {.lr = 1e-3}), eager_(eager), device_(device) {
+    model_->to(device);
     for (int i = 0; i < 8; ++i) {
       std::vector<gc::Tensor> inputs(batch_factor), targets(batch_factor);
       for (int part = 0; part < batch_factor; ++part) std::tie(inputs[part], targets[part]) = workload.batch();
-      batches_.emplace_back(gc::cat(inputs), gc::cat(targets));
+      batches_.emplace_back(gc::cat(inputs).to(device), gc::cat(targets).to(device));
     }
   }
 
@@ -35,6 +36,7 @@ class Training {
     const auto& [x, y] = batches_[steps_++ % batches_.size()];
     const Clock::time_point start = Clock::now();
     eager_ ? step_(x, y) : compiled_(x, y);
+    gc::synchronize(device_);
     return std::chrono::duration<double>(Clock::now() - start).count();
   }
 
@@ -46,6 +48,7 @@ class Training {
   gc::nn::AnyModule model_;
   gc::optim::Adam adam_;
   bool eager_;
+  gc::Device device_;
   Step step_ = [this](const gc::Tensor& x, const gc::Tensor& y) {
     adam_.zero_grad();
     bench::loss_of(model_(x), y).backward();
@@ -95,9 +98,11 @@ int main(int argc, char** argv) try {
   double seconds = 1;
   int memory_steps = 0;
   bool eager = false, profile = false;
+  std::string device = "cpu";
   CLI::App app("Times one training step: forward, loss, backward and Adam.");
   app.add_option("names", names, "The workloads; by default all but the held-out ones")->check(CLI::IsMember(known));
   app.add_option("--threads", threads)->capture_default_str();
+  app.add_option("--device", device, "cpu, cuda or such as cuda:1")->capture_default_str();
   app.add_option("--seconds", seconds, "How long to time each workload")->capture_default_str();
   app.add_option("--batch-factor", batch_factor, "Multiplies the batch size")->check(CLI::PositiveNumber);
   app.add_flag("--eager", eager, "Run op by op instead of compiled");
@@ -109,7 +114,7 @@ int main(int argc, char** argv) try {
   gc::set_num_threads(threads);
   for (const std::string& name : names) {
     gc::manual_seed(0);
-    Training training(bench::find_workload(name), eager, batch_factor);
+    Training training(bench::find_workload(name), eager, batch_factor, gc::Device(device));
     std::printf(R"({"workload": "%s", "threads": %d, )", name.c_str(), threads);
     if (memory_steps > 0) {
       const long early = peak_kib_after(training, memory_steps / 100);

@@ -51,6 +51,10 @@ CLI::Option* add_value(App& app, const char* name, Value& value, const char* typ
   return app.add_option(name, value, help)->type_name(type);
 }
 
+void add_device(App& app, ModelArguments& model) {
+  add_value(app, "--device", model.device, "DEVICE", "cpu, cuda or such as cuda:1");
+}
+
 void add_model(App& app, ModelArguments& model, const char* name = "MODEL") {
   app.add_option(name, model.path, "An .onnx or .json file, or the folder of a bundle")->required()->type_name("");
   app.option_defaults()->group("Model");
@@ -126,6 +130,7 @@ void add_run(App& app, RunArguments& run) {
   add_list(app, "-i,--input", run.inputs, "TENSORS", "FILE.safetensors, [NAME=]FILE.npy, [NAME=]FILE.csv or NAME=1,2");
   add_list(app, "-o,--output", run.outputs, "TENSORS", "The same kinds of file; by default, prints the outputs");
   add_model(app, run.model);
+  add_device(app, run.model);
   add_csv(app, run.csv);
 }
 
@@ -198,6 +203,7 @@ void add_train(App& app, TrainArguments& train) {
   add_value(app, "--plot", train.plot, "FILE.svg", "The same as charts");
 
   add_model(app, train.model);
+  add_device(app, train.model);
   add_training_modes(app, train.model);
   add_csv(app, train.csv);
   add_list(app, "--csv-classes", train.csv.classes, "A,B", "The target's labels, in order; by default sorted")
@@ -211,6 +217,7 @@ void add_bench(App& app, BenchArguments& bench) {
   add_value(app, "--seconds", bench.seconds, "X", "How long to measure; 1 by default")->check(positive());
   app.add_flag("--json", bench.json, "Print one JSON object, with the median step as step_us");
   add_model(app, bench.model);
+  add_device(app, bench.model);
   add_sizes(app, bench.model);
   add_training_modes(app, bench.model);
 }

@@ -33,6 +33,7 @@ Names batch_axes(const Specs& inputs) {
 
 struct Workload {
   int64_t batch;
+  Device device;
   Tensors inputs{}, outputs{};
 };
 
@@ -49,11 +50,12 @@ Workload random_workload(const Model& model, const BenchArguments& arguments) {
   const NoGrad no_grad;
   std::exception_ptr first_error;
   for (const auto& [low, high] : {std::pair(0, 2), {0, 1}, {1, 2}}) {
-    Workload workload{batch};
+    Workload workload{batch, chosen_device(arguments.model)};
     for (const auto& [name, sample] : samples.tensors) {
       const Shape shape = sample.shape().values();
-      workload.inputs.push_back(
-          (is_floating_point(sample.dtype()) ? rand(shape) : randint(low, high, shape)).to(sample.dtype()));
+      workload.inputs.push_back((is_floating_point(sample.dtype()) ? rand(shape) : randint(low, high, shape))
+                                    .to(sample.dtype())
+                                    .to(workload.device));
     }
     try {
       workload.outputs = model(workload.inputs);
@@ -66,7 +68,7 @@ Workload random_workload(const Model& model, const BenchArguments& arguments) {
 }
 
 /// The microseconds of each step after the warm-up, in ascending order.
-std::vector<double> step_times(const std::function<void()>& step, double seconds) {
+std::vector<double> step_times(const std::function<void()>& step, Device device, double seconds) {
   using Clock = std::chrono::steady_clock;
   constexpr size_t most_steps = 10'000'000;
   const auto measure = [&](double budget, size_t fewest) {
@@ -74,6 +76,7 @@ std::vector<double> step_times(const std::function<void()>& step, double seconds
     for (double spent = 0; times.size() < fewest || (spent < budget * 1e6 && times.size() < most_steps);) {
       const Clock::time_point start = Clock::now();
       step();
+      synchronize(device);
       spent += times.emplace_back(std::chrono::duration<double, std::micro>(Clock::now() - start).count());
     }
     return times;
@@ -89,14 +92,15 @@ std::vector<double> step_times(const std::function<void()>& step, double seconds
 std::vector<double> inference_times(const Model& model, const Workload& workload, double seconds) {
   const NoGrad no_grad;
   auto step = compile([&](const Tensors& inputs) { return model(inputs); });
-  return step_times([&] { step(workload.inputs); }, seconds);
+  return step_times([&] { step(workload.inputs); }, workload.device, seconds);
 }
 
 std::vector<double> training_times(const Model& model, const Workload& workload, double seconds) {
   if (model.parameters().empty()) fail("the model has no parameters to train");
   Tensors arguments = workload.inputs;
   for (const Tensor& output : workload.outputs) {
-    if (is_floating_point(output.dtype())) arguments.push_back(randn(output.shape()).to(output.dtype()));
+    if (is_floating_point(output.dtype()))
+      arguments.push_back(randn(output.shape()).to(output.dtype()).to(workload.device));
   }
   if (arguments.size() == workload.inputs.size()) fail("the model has no floating-point output to train");
   const optim::Adam adam(model.parameters());
@@ -113,7 +117,7 @@ std::vector<double> training_times(const Model& model, const Workload& workload,
     adam.step();
     return loss;
   });
-  return step_times([&] { step(arguments); }, seconds);
+  return step_times([&] { step(arguments); }, workload.device, seconds);
 }
 
 }  // namespace
@@ -142,15 +146,17 @@ void bench(const BenchArguments& arguments) {
                                    {"train", arguments.train ? "true" : "false"},
                                    {"batch", text(workload.batch)},
                                    {"threads", text(get_num_threads())},
+                                   {"device", json_string(to_string(workload.device))},
                                    {"isa", json_string(cpu_instruction_set())},
                                    {"inputs", json_object(shapes)}}));
   }
   print_table("Inputs", rows);
-  print_table(arguments.train ? "Training step" : "Inference step", {{"median", median + " us"},
-                                                                     {"fastest", rounded(times[0]) + " us"},
-                                                                     {"steps", text(times.size())},
-                                                                     {"threads", text(get_num_threads())},
-                                                                     {"kernels", cpu_instruction_set()}});
+  print_table(arguments.train ? "Training step" : "Inference step",
+              {{"median", median + " us"},
+               {"fastest", rounded(times[0]) + " us"},
+               {"steps", text(times.size())},
+               {"threads", text(get_num_threads())},
+               {"kernels", workload.device.is_cpu() ? cpu_instruction_set() : to_string(workload.device)}});
 }
 
 }  // namespace gradcast::cli

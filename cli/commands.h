@@ -28,6 +28,7 @@ struct ModelArguments {
   bool dynamic_batch = false, train_batch_norm = false, train_dropout = false;
   std::map<std::string, int64_t> sizes;  ///< Of dynamic axes.
   std::optional<int> threads;
+  std::string device = "cpu";
 };
 
 struct CsvArguments {

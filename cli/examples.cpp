@@ -8,6 +8,7 @@
 #include <cmath>
 #include <set>
 
+#include "model_files.h"
 #include "tensor_files.h"
 
 namespace gradcast::cli {
@@ -117,7 +118,7 @@ Examples ExampleReader::read(const Names& files, const TableNotes& earlier, cons
         values.defined() && values.dim() > 0 && !(fixed_size(spec, 0) && (has_dynamic_batch || spec.optional));
     if (has_rows && values.size(0) != count)
       fail("input '", spec.name, "' has ", values.size(0), " rows, but the targets '", name, "' have ", count);
-    examples.inputs.push_back({values, has_rows});
+    examples.inputs.push_back({values.defined() ? values.to(chosen_device(arguments.model)) : values, has_rows});
   }
   return examples;
 }

@@ -22,12 +22,22 @@ Model load(const OnnxModel& file, const ModelArguments& arguments) {
     fixed = read_tensors(arguments.fixed_inputs, inputs);
     for (auto& [name, value] : fixed) value = converted(value, *find_spec(inputs, name));
   }
-  return Model(file, {.outputs = arguments.outputs,
-                      .fixed_inputs = fixed,
-                      .dynamic_batch = arguments.dynamic_batch,
-                      .train_batch_norm = arguments.train_batch_norm,
-                      .train_dropout = arguments.train_dropout,
-                      .trainable = arguments.trainable});
+  Model model(file, {.outputs = arguments.outputs,
+                     .fixed_inputs = fixed,
+                     .dynamic_batch = arguments.dynamic_batch,
+                     .train_batch_norm = arguments.train_batch_norm,
+                     .train_dropout = arguments.train_dropout,
+                     .trainable = arguments.trainable});
+  model.to(chosen_device(arguments));
+  return model;
+}
+
+Device chosen_device(const ModelArguments& arguments) {
+  try {
+    return Device(arguments.device);
+  } catch (const Error& error) {
+    throw UsageError(std::string("--device: ") + error.what());
+  }
 }
 
 Specs with_unused_inputs(const Model& model, const OnnxModel& file, const ModelArguments& arguments) {

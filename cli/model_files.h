@@ -10,6 +10,7 @@ namespace gradcast::cli {
 /// Also sets the number of threads, which every command does before it computes.
 OnnxModel read_file(const ModelArguments& arguments);
 Model load(const OnnxModel& file, const ModelArguments& arguments);
+Device chosen_device(const ModelArguments& arguments);
 
 /// The model's inputs and, as optional ones, those that a cut has dropped, so that the same data serves the part.
 Specs with_unused_inputs(const Model& model, const OnnxModel& file, const ModelArguments& arguments);

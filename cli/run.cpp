@@ -16,9 +16,11 @@ void run(const RunArguments& arguments) {
   const StateDict given = read_tensors(arguments.inputs, with_unused_inputs(model, file, arguments.model), csv);
 
   const NoGrad no_grad;
-  const StateDict results = model.run(inputs_for(model, given));
+  StateDict inputs = inputs_for(model, given);
+  for (auto& [name, input] : inputs) input = input.to(chosen_device(arguments.model));
+  const StateDict results = model.run(inputs);
   NamedTensors in_order;
-  for (const ValueSpec& output : model.outputs()) in_order.emplace_back(output.name, results.at(output.name));
+  for (const ValueSpec& output : model.outputs()) in_order.emplace_back(output.name, results.at(output.name).to(cpu()));
   if (!destinations.empty()) return write_tensors(destinations, in_order);
   for (const auto& [name, result] : in_order) {
     print_line(text(name, ": ", type_text(spec_of(name, result))));

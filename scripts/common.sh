@@ -34,6 +34,9 @@ configure() {
   fi
 }
 
+# Compiles each target as one file. That is several times quicker from nothing, and slower after a small change.
+unity=(-Dunity=on -Dunity_size=1000)
+
 conda_tool() { command -v micromamba || command -v mamba || command -v conda; }
 
 # The Python package has ONNX Runtime's library but not the header that the tests check gradcast's declarations against.

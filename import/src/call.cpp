@@ -56,7 +56,7 @@ Names Settings::texts(std::string_view name, std::optional<Names> fallback) cons
 
 Tensor Settings::tensor(std::string_view name) const {
   std::optional<Tensor> none;
-  return get<Tensor>(node, name, none, "a tensor");
+  return following(get<Tensor>(node, name, none, "a tensor"));
 }
 
 DType Settings::dtype(std::string_view name, std::optional<DType> fallback) const {
@@ -93,7 +93,8 @@ int axis_of(int64_t axis, int rank) {
 Tensor tensor_of(const std::vector<Dim>& sizes) {
   Ints plain;
   for (const Dim& size : sizes) plain.push_back(sample(size));
-  if (std::none_of(sizes.begin(), sizes.end(), [](const Dim& size) { return is_symbolic(size); })) return tensor(plain);
+  if (std::none_of(sizes.begin(), sizes.end(), [](const Dim& size) { return is_symbolic(size); }))
+    return following(tensor(plain));
   Tensors parts;
   for (const Dim& size : sizes) parts.push_back(scalar(size, int64));
   return stack(parts);

@@ -81,7 +81,7 @@ std::shared_ptr<const Program> program_for(std::shared_ptr<const onnx::Model> fi
 Model::Model(const OnnxModel& file, const ModelOptions& options)
     : program_(program_for(std::make_shared<onnx::Model>(file.contents()), options)) {
   for (const onnx::Initializer& initializer : program_->model.initializers) {
-    weights_.push_back(!initializer.is_weight        ? initializer.value
+    weights_.push_back(!initializer.is_weight        ? following(initializer.value)
                        : initializer.trained == true ? Tensor(Parameter(initializer.value, initializer.name))
                                                      : Buffer(initializer.value, initializer.name));
   }

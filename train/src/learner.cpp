@@ -55,6 +55,15 @@ std::vector<Tensor> with_gradients(const optim::Optimizer& optimizer) {
   return parameters;
 }
 
+/// The batch where the net's parameters are.
+data::Batch beside(const optim::Optimizer& optimizer, data::Batch batch) {
+  const Device device = optimizer.groups().at(0).parameters.at(0).device();
+  for (Tensor* part : {&batch.input, &batch.target}) {
+    if (part->defined()) *part = part->to(device);
+  }
+  return batch;
+}
+
 struct Pass {
   Tensor loss;
   NamedTensors measured;
@@ -98,7 +107,8 @@ void prepare_pass(Learner& learner, bool compiled) {
   if (compiled) learner.pass = compile(learner.pass);
 }
 
-Figures Learner::train_on(const data::Batch& batch, const std::function<std::string()>& place) const {
+Figures Learner::train_on(const data::Batch& given, const std::function<std::string()>& place) const {
+  const data::Batch batch = beside(optimizer, given);
   const BufferBackup backup(net);
   Figures figures;
   optimizer.step([&] {
@@ -118,7 +128,8 @@ Figures Learner::train_on(const data::Batch& batch, const std::function<std::str
   return figures;
 }
 
-Figures Learner::test_on(const data::Batch& batch, const nn::AnyModule& evaluated) const {
+Figures Learner::test_on(const data::Batch& given, const nn::AnyModule& evaluated) const {
+  const data::Batch batch = beside(optimizer, given);
   const NoGrad no_grad;
   const Tensor output = evaluated(batch.input);
   return read_figures(measure(*this, one_number("loss", loss(output, batch.target)), output, batch.target));

@@ -21,7 +21,7 @@ std::vector<uint64_t> powers_of_two(int count) {
 // The bits lie along a new last axis, except the sign of an int64.
 template <Tensor (*combine)(const Tensor&, const Tensor&)>
 Tensors bit_by_bit(const Call& call) {
-  const Tensor weights = tensor(powers_of_two(std::min(bit_count(call), 63))).to(int64);
+  const Tensor weights = following(tensor(powers_of_two(std::min(bit_count(call), 63)))).to(int64);
   const auto sign_bit = [](const Tensor& is_set) { return where(is_set, INT64_MIN, 0); };
   const auto bits = [&](const Tensor& x) {
     return trunc_divide((x - sign_bit(x < 0)).unsqueeze(-1), weights) % 2 == 1;
@@ -44,7 +44,7 @@ Tensors translate_bit_shift(const Call& call) {
   if (direction != "LEFT" && direction != "RIGHT")
     fail("found the direction '", direction, "', expected 'LEFT' or 'RIGHT'");
   const Tensor places = minimum(call[1], count - 1).to(int64);
-  const Tensor factor = index_select(tensor(powers_of_two(count)).to(x.dtype()), 0, places);
+  const Tensor factor = index_select(following(tensor(powers_of_two(count))).to(x.dtype()), 0, places);
   return {where(call[1] < count, direction == "LEFT" ? x * factor : trunc_divide(x, factor), 0)};
 }
 

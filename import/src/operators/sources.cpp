@@ -9,9 +9,9 @@ namespace {
 
 Tensors translate_constant(const Call& call) {
   if (call.has("value_float")) return {scalar(call.real("value_float"))};
-  if (call.has("value_floats")) return {tensor(call.reals("value_floats"))};
+  if (call.has("value_floats")) return {following(tensor(call.reals("value_floats")))};
   if (call.has("value_int")) return {scalar(call.integer("value_int"))};
-  if (call.has("value_ints")) return {tensor(call.integers("value_ints"))};
+  if (call.has("value_ints")) return {following(tensor(call.integers("value_ints")))};
   return {call.tensor("value")};
 }
 

@@ -53,7 +53,7 @@ struct Direction {
 Tensor in_fused_order(const Tensor& x, int gates) {
   if (gates == 1 || !x.defined()) return x;
   const Tensor by_gate = x.reshape(joined({gates}, with_size(x.shape(), 0, x.size(0) / gates)));
-  return index_select(by_gate, 0, tensor(gates == 4 ? Ints{0, 2, 3, 1} : Ints{1, 0, 2})).reshape(x.shape());
+  return index_select(by_gate, 0, following(tensor(gates == 4 ? Ints{0, 2, 3, 1} : Ints{1, 0, 2}))).reshape(x.shape());
 }
 
 RecurrentResult run_fused(const Direction& direction, Cell cell, const Tensor& x, bool from_zero) {

@@ -12,7 +12,7 @@ bool is_complex(const Tensor& signal) {
   return bounded("the last axis", pinned_size(signal.size(-1), "a Fourier transform"), 1, 2) == 2;
 }
 
-Tensor conjugate(const Tensor& z) { return z * tensor({1.0, -1.0}).to(z.dtype()); }
+Tensor conjugate(const Tensor& z) { return z * following(tensor({1.0, -1.0})).to(z.dtype()); }
 
 // The upper half of a real signal's spectrum mirrors the lower half's conjugate.
 Tensor whole_spectrum(const Tensor& real) {
@@ -82,7 +82,7 @@ Tensors mel_weight_matrix(const Call& call) {
     edges.push_back(static_cast<float>(bin));
   }
   // Each filter is a triangle over three neighbouring edges.
-  const Tensor all = tensor(edges), centres = all.narrow(0, 1, filters);
+  const Tensor all = following(tensor(edges)), centres = all.narrow(0, 1, filters);
   const Tensor distances = arange(bins, float32).unsqueeze(1) - centres;
   const Tensor widths = where(distances < 0, centres - all.narrow(0, 0, filters), all.narrow(0, 2, filters) - centres);
   return {relu(1 - abs(distances) / maximum(widths, 1)).to(call.dtype("output_datatype", float32))};

@@ -77,7 +77,7 @@ Tensors drop_out(const Call& call) {
   if (ratio == 0) return {x, call.wants_output(1) ? ones(x.shape(), mask_type) : Tensor()};
   if (call.modes.dropout && !call.wants_output(1)) return {dropout(x, ratio)};
   // The fused op cannot be exported, and a file that drops by itself must go on doing so.
-  const Tensor kept = rand(x.shape()) >= ratio;
+  const Tensor kept = rand(x.shape(), {.device = x.device()}) >= ratio;
   return {x * (kept.to(x.dtype()) * (1 / (1 - ratio))), kept.to(mask_type)};
 }
 
