@@ -92,8 +92,9 @@ const std::vector<ValueSpec>& Model::outputs() const { return program_->output_s
 
 std::vector<Tensor> Model::forward(const std::vector<Tensor>& inputs) const {
   const auto mode = [&](bool follows) { return follows ? std::optional(is_training()) : std::nullopt; };
+  const Device device = inputs.empty() || !inputs[0].defined() ? Device() : inputs[0].device();
   return program_->run(inputs, weights_,
-                       {mode(program_->options.train_batch_norm), mode(program_->options.train_dropout)});
+                       {mode(program_->options.train_batch_norm), mode(program_->options.train_dropout), device});
 }
 
 Tensor Model::only_output(const std::vector<Tensor>& inputs) const {

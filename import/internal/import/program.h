@@ -12,6 +12,7 @@ struct Operator;
 /// What the layers that differ in training do. Nothing means what the file says.
 struct Modes {
   std::optional<bool> batch_norm{}, dropout{};
+  Device device{};  ///< Where random values are drawn that depend on no input.
 };
 
 /// A model's nodes with their values numbered. Running it calls the ordinary ops, so a trace gives an ordinary `Graph`.

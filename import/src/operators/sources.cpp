@@ -67,8 +67,8 @@ Tensors translate_eye_like(const Call& call) {
 }
 
 template <bool normal>
-Tensors drawn_as_set(const Call& call, const Shape& shape, DType fallback) {
-  const RandomOptions options{.dtype = call.dtype("dtype", fallback)};
+Tensors drawn_as_set(const Call& call, const Shape& shape, DType fallback, Device device) {
+  const RandomOptions options{.dtype = call.dtype("dtype", fallback), .device = device};
   const double offset = call.real(normal ? "mean" : "low", 0);
   const double scale = normal ? call.real("scale", 1) : call.real("high", 1) - offset;
   const Tensor standard = normal ? randn(shape, options) : rand(shape, options);
@@ -78,12 +78,12 @@ Tensors drawn_as_set(const Call& call, const Shape& shape, DType fallback) {
 
 template <bool normal>
 Tensors random_of_shape(const Call& call) {
-  return drawn_as_set<normal>(call, call.integers("shape"), float32);
+  return drawn_as_set<normal>(call, call.integers("shape"), float32, call.modes.device);
 }
 
 template <bool normal>
 Tensors random_like_input(const Call& call) {
-  return drawn_as_set<normal>(call, call[0].shape(), call[0].dtype());
+  return drawn_as_set<normal>(call, call[0].shape(), call[0].dtype(), call[0].device());
 }
 
 Tensors translate_bernoulli(const Call& call) {
