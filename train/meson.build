@@ -16,8 +16,6 @@ layers += static_library(
   ),
   include_directories: train_includes,
   dependencies: [compile, nn, data],
-  # In one file, the public History would meet autograd's.
-  override_options: ['unity=off'],
 )
 train = declare_dependency(include_directories: train_includes, dependencies: [nn, data])
 
