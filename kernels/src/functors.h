@@ -35,30 +35,39 @@ struct OneByOne : Domain {
 };
 
 template <class V>
-V sigmoid(V x) {
+GC_HOST_DEVICE V signum(V x) {
+  const V zero(0);
+  if constexpr (std::is_unsigned_v<V>) {
+    return select(zero < x, V(1), zero);
+  } else {
+    return select(zero < x, V(1), select(x < zero, V(-1), zero));
+  }
+}
+
+template <class V>
+GC_HOST_DEVICE V sigmoid(V x) {
   return V(1) / (V(1) + exp(-x));
 }
 
 template <class V>
-V gelu_tanh(V x) {
+GC_HOST_DEVICE V gelu_tanh(V x) {
   return x * sigmoid(V(1.5957691216057308) * x * (V(1) + V(0.044715) * x * x));
 }
 
 template <class V>
-V gelu_slope(V x) {
+GC_HOST_DEVICE V gelu_slope(V x) {
   return normal_cdf(x) + x * V(0.3989422804014327) * exp(V(-0.5) * x * x);
 }
 
 template <class Use>
-auto visit_functor(UnaryOp op, Use use) {
+GC_HOST_DEVICE auto visit_functor(UnaryOp op, Use use) {
   switch (op) {
     case UnaryOp::Neg: return use(Numbers{}, [](auto x) { return -x; });
     case UnaryOp::Exp: return use(Floats{}, [](auto x) { return exp(x); });
     case UnaryOp::Log: return use(Floats{}, [](auto x) { return log(x); });
     case UnaryOp::Sqrt: return use(Floats{}, [](auto x) { return sqrt(x); });
     case UnaryOp::Abs: return use(Numbers{}, [](auto x) { return abs(x); });
-    case UnaryOp::Sign:
-      return use(Numbers{}, []<class V>(V x) { return select(V(0) < x, V(1), select(x < V(0), V(-1), V(0))); });
+    case UnaryOp::Sign: return use(Numbers{}, [](auto x) { return signum(x); });
     case UnaryOp::Floor: return use(Floats{}, [](auto x) { return floor(x); });
     case UnaryOp::Ceil: return use(Floats{}, [](auto x) { return ceil(x); });
     case UnaryOp::Round: return use(Floats{}, [](auto x) { return nearbyint(x); });
@@ -87,11 +96,11 @@ auto visit_functor(UnaryOp op, Use use) {
     case UnaryOp::Sigmoid: return use(Floats{}, [](auto x) { return sigmoid(x); });
     case UnaryOp::Tanh: return use(Floats{}, [](auto x) { return tanh(x); });
   }
-  unknown_op();
+  GC_THROW_ON_HOST(unknown_op());
 }
 
 template <class Use>
-auto visit_functor(BinaryOp op, Use use) {
+GC_HOST_DEVICE auto visit_functor(BinaryOp op, Use use) {
   switch (op) {
     case BinaryOp::Add: return use(Numbers{}, [](auto a, auto b) { return a + b; });
     case BinaryOp::Sub: return use(Numbers{}, [](auto a, auto b) { return a - b; });
@@ -114,7 +123,7 @@ auto visit_functor(BinaryOp op, Use use) {
     case BinaryOp::SigmoidGrad: return use(Floats{}, []<class V>(V grad, V y) { return grad * y * (V(1) - y); });
     case BinaryOp::TanhGrad: return use(Floats{}, []<class V>(V grad, V y) { return grad * (V(1) - y * y); });
   }
-  unknown_op();
+  GC_THROW_ON_HOST(unknown_op());
 }
 
 }  // namespace gradcast::detail::math
