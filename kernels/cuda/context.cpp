@@ -93,6 +93,8 @@ Context::Context(int index) : index_(index), stream_(new_stream(index)) {
   const Use use(*this);
   fault_ = static_cast<Fault*>(pool_.allocate(sizeof(Fault)));
   check(cudaMemsetAsync(fault_, 0, sizeof(Fault), stream_), "clear memory");
+  block_counter_ = static_cast<unsigned*>(pool_.allocate(sizeof(unsigned)));
+  check(cudaMemsetAsync(block_counter_, 0, sizeof(unsigned), stream_), "clear memory");
   void* pinned = nullptr;
   check(cudaMallocHost(&pinned, sizeof(Fault)), "allocate pinned memory");
   fault_on_host_ = static_cast<Fault*>(pinned);
@@ -169,6 +171,7 @@ std::unique_ptr<Recording> Context::record(FunctionRef<void()> calls) {
 cudaStream_t stream() { return current_context->stream_; }
 void* scratch_bytes(size_t bytes) { return current_context->workspace_.take(bytes); }
 Fault* fault() { return current_context->fault_; }
+unsigned* block_counter() { return current_context->block_counter_; }
 
 cublasHandle_t blas() {
   Context& context = *current_context;

@@ -33,6 +33,7 @@ class Context final : public Backend {
   friend cudaStream_t stream();
   friend void* scratch_bytes(size_t bytes);
   friend Fault* fault();
+  friend unsigned* block_counter();
   friend cublasHandle_t blas();
 
   int index_;
@@ -42,6 +43,7 @@ class Context final : public Backend {
   Workspace workspace_{pool_};
   Uploader uploader_{stream_};
   Fault *fault_ = nullptr, *fault_on_host_ = nullptr;
+  unsigned* block_counter_ = nullptr;
   cublasHandle_t blas_ = nullptr;
   bool blas_has_tf32_ = false;
 };

@@ -30,6 +30,9 @@ struct Fault {
 /// In device memory.
 Fault* fault();
 
+/// In device memory, for the blocks of a kernel to count themselves. It is zero, and the last block makes it so again.
+unsigned* block_counter();
+
 // Each is in its family's file under kernels/.
 #define GC_DECLARE(Family, OPS) Kernel find_kernel(Family op, DType dtype);
 GC_OP_FAMILIES(GC_DECLARE)

@@ -1,7 +1,19 @@
 # The backend is plain C++ on the CUDA runtime; only the kernels need nvcc. The tests build both again on their shim.
 cuda_host_sources = files('blas.cpp', 'context.cpp', 'module.cpp', 'pool.cpp', 'uploader.cpp', 'workspace.cpp')
 cuda_kernel_sources = files(
+  'kernels/chain.cu',
   'kernels/control.cu',
+  'kernels/copy.cu',
+  'kernels/elementwise.cu',
+  'kernels/index.cu',
+  'kernels/line.cu',
+  'kernels/random.cu',
+  'kernels/reduce.cu',
+  'kernels/scatter.cu',
+  'kernels/softmax.cu',
+  'kernels/sort.cu',
+  'kernels/source.cu',
+  'kernels/update.cu',
 )
 cuda_includes = [kernels_includes, include_directories('.', '../src')]
 

@@ -15,6 +15,7 @@ class Offsets {
  public:
   using Each = std::array<int64_t, Count>;
 
+  Offsets() = default;
   /// Positions count through the axes in `order`, outermost first; axes that it leaves out stay at 0.
   Offsets(const Sizes& sizes, const AxisOrder& order, const std::array<Sizes, Count>& strides) {
     for (int i = order.size() - 1; i >= 0; --i) {
@@ -58,6 +59,19 @@ class Offsets {
   int rank_ = 0;
   int64_t count_ = 1, sizes_[max_rank]{}, strides_[max_rank][Count]{};
 };
+
+/// Strides that make `Offsets` give the index along `axis`.
+inline Sizes index_along(int axis, int rank) {
+  Sizes strides = Sizes::filled(rank, 0);
+  strides[axis] = 1;
+  return strides;
+}
+
+/// Strides that stay at the start of `axis`.
+inline Sizes ignoring_axis(Sizes strides, int axis) {
+  strides[axis] = 0;
+  return strides;
+}
 
 // In copy.cu.
 

@@ -1,0 +1,104 @@
+#include "formulas.cuh"
+
+namespace gradcast::detail::gpu {
+namespace {
+
+/// Where each element of the output, in its own order, finds its inputs.
+template <int Count>
+Offsets<Count> broadcast_offsets(const KernelCall& call) {
+  const View& y = call.out[0];
+  std::array<Sizes, Count> strides;
+  for (size_t i = 0; i < Count; ++i) strides[i] = broadcast_strides(call.in[i < call.in.size() ? i : 0], y.sizes);
+  return {y.sizes, memory_order(y), strides};
+}
+
+void map_floats(OpKind op, const KernelCall& call) {
+  const Offsets<2> offsets = broadcast_offsets<2>(call);
+  const float *a = call.in.front().as<float>(), *b = call.in.back().as<float>();
+  float* y = call.out[0].as<float>();
+  for_each_index(offsets.count(), [=] __device__(int64_t i) {
+    const auto at = offsets(i);
+    y[i] = arithmetic(op, a[at[0]], b[at[1]]);
+  });
+}
+
+void map_elements(OpKind op, const KernelCall& call) {
+  const ElementOp formula(op, call.in[0].dtype, call.out[0].dtype);
+  if (formula.input == float32 && formula.output == float32 && op != OpKind::Cast) return map_floats(op, call);
+  const Offsets<3> offsets = broadcast_offsets<3>(call);
+  const auto input = [&](size_t i) { return i < call.in.size() ? Elements(call.in[i]) : Elements(); };
+  const Elements a = input(0), b = input(1), c = input(2), y(call.out[0]);
+  Fault* faults = fault();
+  for_each_index(offsets.count(), [=] __device__(int64_t i) {
+    const auto at = offsets(i);
+    y.set(i, formula(a[at[0]], b.exists() ? b[at[1]] : 0, c.exists() ? c[at[2]] : 0, faults));
+  });
+}
+
+// `run_chain` goes by the links' kinds, so having a `tile` is all that counts.
+template <OpKind Op>
+Kernel mapping_kernel() {
+  return {[](const KernelCall& call) { map_elements(Op, call); }, Layout::LikeInputs,
+          [](DType) { return TileFunction{}; }};
+}
+
+struct IsDefinedFor {
+  template <class Domain, class Formula>
+  __host__ __device__ bool operator()(Domain /*domain*/, Formula /*formula*/) const {
+    return Domain::template has<int64_t> ? is_number : is_float;
+  }
+
+  bool is_number, is_float;
+};
+
+template <class Family>
+bool has_formula(Family op, DType dtype) {
+  return math::visit_functor(op, IsDefinedFor{is_in<math::Numbers>(dtype), is_in<math::Floats>(dtype)});
+}
+
+void copy_to_row_major(const KernelCall& call) {
+  const View& x = call.in[0];
+  copy({call.out[0].data, x.dtype, x.sizes, row_major_strides(x.sizes)}, x);
+}
+
+}  // namespace
+
+#define GC_MAPPING_CASE(kind, name) \
+  case decltype(op)::kind: return mapping_kernel<OpKind::kind>();
+
+Kernel find_kernel(UnaryOp op, DType dtype) {
+  if (!has_formula(op, dtype)) return {};
+  switch (op) { GC_UNARY_OPS(GC_MAPPING_CASE) }
+  unknown_op();
+}
+
+Kernel find_kernel(BinaryOp op, DType dtype) {
+  if (!has_formula(op, dtype)) return {};
+  switch (op) { GC_BINARY_OPS(GC_MAPPING_CASE) }
+  unknown_op();
+}
+
+Kernel find_kernel(LogicOp op, DType dtype) {
+  if (!is_in<math::WorkingTypes>(dtype)) return {};
+  switch (op) { GC_LOGIC_OPS(GC_MAPPING_CASE) }
+  unknown_op();
+}
+
+#undef GC_MAPPING_CASE
+
+Kernel find_kernel(ViewOp op, DType /*dtype*/) {
+  switch (op) {
+    case ViewOp::Cast: return mapping_kernel<OpKind::Cast>();
+    case ViewOp::Contiguous:
+    case ViewOp::Reshape: return {copy_to_row_major};
+    case ViewOp::Identity:
+    case ViewOp::Detach:
+    case ViewOp::Assigned:
+    case ViewOp::Permute:
+    case ViewOp::Expand:
+    case ViewOp::Slice: return {};  // These only ever change strides.
+  }
+  unknown_op();
+}
+
+}  // namespace gradcast::detail::gpu
