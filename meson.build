@@ -74,5 +74,8 @@ if get_option('examples')
   subdir('bench')
 endif
 if get_option('tests').allowed() and not meson.is_subproject()
+  if not get_option('examples')
+    subdir('bench/nets')
+  endif
   subdir('tests')
 endif

@@ -19,6 +19,7 @@ support = static_library(
 programs = []
 foreach folder : ['kernels', 'autograd', 'op_table', 'compile', 'nn', 'optim', 'data', 'train', 'export', 'passes', 'checker', 'files', 'runtime', 'import']
   link_args = []
+  cases = []
   subdir(folder)
   programs += folder + '_tests'
   program = executable(
@@ -28,6 +29,7 @@ foreach folder : ['kernels', 'autograd', 'op_table', 'compile', 'nn', 'optim', '
     include_directories: test_includes,
     link_args: link_args,
     link_with: support,
+    link_whole: cases,
     dependencies: test_deps,
     override_options: test_options,
   )
@@ -47,6 +49,10 @@ endforeach
 
 subdir('fuzz')
 
+# The shim needs Linux's ways of protecting memory.
+if host_machine.system() == 'linux'
+  subdir('cuda')
+endif
 if get_option('examples')
   subdir('workloads')
 endif

@@ -39,11 +39,13 @@ void* Pool::allocate(size_t bytes) {
     check(status, "allocate memory");
   }
   peak_bytes_ = std::max(peak_bytes_, used_bytes_ += size);
+  mark_fresh(data, bytes, size);
   return data;
 }
 
 void Pool::release(void* data, size_t bytes) {
   const size_t size = block_size(bytes);
+  mark_fresh(data, 0, size);
   cached_[size].push_back(data);
   cached_bytes_ += size;
   used_bytes_ -= size;

@@ -16,6 +16,13 @@ class Pool {
   void* allocate(size_t bytes);
   void release(void* data, size_t bytes);
 
+  /// Tells the tests' shim that, of `size` bytes, only the first `used` may be touched now, and hold nothing yet.
+  void mark_fresh([[maybe_unused]] void* data, [[maybe_unused]] size_t used, [[maybe_unused]] size_t size) const {
+#ifdef GC_CUDA_SHIM
+    shim::mark_fresh(stream_, data, used, size);
+#endif
+  }
+
  private:
   void free_cached();
 

@@ -1,15 +1,15 @@
 #include "workspace.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace gradcast::detail::gpu {
 
 void* Workspace::take(size_t bytes) {
   const size_t size = (bytes / 256 + 1) * 256;
-  if (used_ + size <= capacity_) return static_cast<char*>(memory_.get()) + std::exchange(used_, used_ + size);
-  void* data = overflow_.emplace_back(pool_.allocate(size), size).first;
+  void* data = used_ + size <= capacity_ ? static_cast<char*>(memory_.get()) + used_
+                                         : overflow_.emplace_back(pool_.allocate(size), size).first;
   wanted_ = std::max(wanted_, used_ += size);
+  pool_.mark_fresh(data, bytes, size);
   return data;
 }
 

@@ -34,22 +34,6 @@ void check_finite_differences(const TensorFunction& function, const Tensors& inp
   }
 }
 
-Tensor stored_in_reverse(const Tensor& x) {
-  Axes reversed;
-  for (int axis = x.dim() - 1; axis >= 0; --axis) reversed.push_back(axis);
-  return x.permute(reversed).contiguous().permute(reversed);
-}
-
-Tensor stored_channels_last(const Tensor& x) {
-  return x.dim() < 2 ? x : x.transpose(1, -1).contiguous().transpose(1, -1);
-}
-
-Tensor stored_with_gaps(const Tensor& x) {
-  Shape doubled = x.shape();
-  doubled.push_back(2);
-  return where(tensor({false, true}), x.unsqueeze(-1).expand(doubled), true).contiguous().select(-1, 1);
-}
-
 void check_decompositions_behind(const Tensors& outputs) {
   std::set<const detail::Node*> seen;
   for (Tensors pending = outputs; !pending.empty();) {
@@ -72,10 +56,6 @@ void collect_kinds(const Graph& graph, std::set<detail::OpKind>& kinds) {
     kinds.insert(op.kind);
     if (const std::optional<Graph> parts = detail::decomposed(graph, op)) collect_kinds(*parts, kinds);
   }
-}
-
-double tolerance_for(const OpCase& row, DType dtype) {
-  return dtype == float64 && !row.random ? row.tolerance * 1e-3 : row.tolerance;
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <cstdlib>
+
 #include "autograd/graph.h"
 #include "export/capture.h"
 #include "judges.h"
@@ -47,9 +50,53 @@ inline detail::Graph traced(const OpCase& row, const TensorFunction& function, D
       {.samples = inputs_for(row, dtype), .function = detail::named_function(function), .training = true}, options);
 }
 
+inline Tensor stored_in_reverse(const Tensor& x) {
+  Axes reversed;
+  for (int axis = x.dim() - 1; axis >= 0; --axis) reversed.push_back(axis);
+  return x.permute(reversed).contiguous().permute(reversed);
+}
+
+inline Tensor stored_channels_last(const Tensor& x) {
+  return x.dim() < 2 ? x : x.transpose(1, -1).contiguous().transpose(1, -1);
+}
+
+inline Tensor stored_with_gaps(const Tensor& x) {
+  Shape doubled = x.shape();
+  doubled.push_back(2);
+  return where(tensor({false, true}), x.unsqueeze(-1).expand(doubled), true).contiguous().select(-1, 1);
+}
+
+inline double tolerance_for(const OpCase& row, DType dtype) {
+  return dtype == float64 && !row.random ? row.tolerance * 1e-3 : row.tolerance;
+}
+
+inline constexpr double float16_tolerance = 2e-2;
+
+inline bool lists(const OpCase& row, DType dtype) {
+  return std::count(row.dtypes.begin(), row.dtypes.end(), dtype) > 0;
+}
+
+/// The types that a row does not list. Each follows the rows of a type that is like it.
+inline std::vector<DType> further_types(const OpCase& row) {
+  std::vector<DType> types;
+  if (row.name != "near zero") types.push_back(float16);  // Its numbers are too small for that.
+  if (lists(row, int32)) types.insert(types.end(), {int8, int16});
+  if (lists(row, uint8)) types.insert(types.end(), {uint16, uint32});
+  // No type holds both uint64 and int64.
+  if (lists(row, uint8) && row.name != "mixed types") types.push_back(uint64);
+  return types;
+}
+
+inline double rounding_tolerance(const OpCase& row, DType dtype) {
+  return dtype == float16 ? std::max(row.tolerance, float16_tolerance) : row.tolerance;
+}
+
+/// Each row or, if the environment has GRADCAST_ROWS, each whose name contains that.
 template <class Check>
 void for_each_row(const Check& check) {
+  const char* chosen = std::getenv("GRADCAST_ROWS");
   for (const OpCase& row : op_table()) {
+    if (chosen != nullptr && row.name.find(chosen) == std::string::npos) continue;
     INFO(row.name);
     CHECK_NOTHROW(check(row));
   }

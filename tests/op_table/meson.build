@@ -1,13 +1,21 @@
-sources = files(
-  'checks.cpp',
-  'elementwise_cases.cpp',
-  'layer_cases.cpp',
-  'op_table.cpp',
-  'reduce_cases.cpp',
-  'sequence_cases.cpp',
-  'shape_cases.cpp',
-  'type_checks.cpp',
+# The CUDA tests run the same rows.
+op_rows = static_library(
+  'op_rows',
+  files(
+    'elementwise_cases.cpp',
+    'layer_cases.cpp',
+    'op_table.cpp',
+    'reduce_cases.cpp',
+    'sequence_cases.cpp',
+    'shape_cases.cpp',
+  ),
+  cpp_args: test_args,
+  include_directories: test_includes,
+  dependencies: test_deps,
+  override_options: test_options,
 )
+sources = files('checks.cpp', 'type_checks.cpp')
+cases = op_rows
 has_native_cases = false
 
 paths = configuration_data()

@@ -1,5 +1,7 @@
 #include <gradcast/distributions.h>
 
+#include <map>
+
 #include "autograd/run_op.h"
 #include "op_table.h"
 
@@ -18,7 +20,7 @@ static const OpCases sources([] {
   op_case(
       "rand", {{B}},
       [](X x) {
-        const Tensor r = rand({x.size(0), 50000});
+        const Tensor r = rand({x.size(0), 50000}, {.device = x.device()});
         return r.mean(1) * x + (r * r).mean(1);
       },
       "(r := torch.rand(len(x), 50000)).mean(1) * x + (r * r).mean(1)")
@@ -26,7 +28,7 @@ static const OpCases sources([] {
   op_case(
       "randn", {between(-1, 1, {B})},
       [](X x) {
-        const Tensor r = randn({x.size(0), 50000});
+        const Tensor r = randn({x.size(0), 50000}, {.device = x.device()});
         return r.mean(1) * x + (r * r).mean(1);
       },
       "(r := torch.randn(len(x), 50000)).mean(1) * x + (r * r).mean(1)")
@@ -55,7 +57,9 @@ static const OpCases views([] {
   op_case(
       "a slot assigned and read", {{3}},
       [](X x) {
-        static const Buffer slot(tensor({0.0, 0.0, 0.0}));
+        static std::map<std::string, Buffer> slots;
+        const Buffer& slot =
+            slots.try_emplace(to_string(x.device()), tensor({0.0, 0.0, 0.0}).to(x.device())).first->second;
         slot.assign(x * 2);
         return slot * x;
       },

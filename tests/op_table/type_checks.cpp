@@ -7,35 +7,17 @@
 #include "checks.h"
 #include "export/lower.h"
 
-// The table again, in the types that its rows do not list. Each follows the rows of a type that is like it.
+// The table again, in the types that its rows do not list.
 using namespace testing;
 using detail::message;
 
 namespace {
-
-constexpr double float16_tolerance = 2e-2;
-
-bool lists(const OpCase& row, DType dtype) { return std::count(row.dtypes.begin(), row.dtypes.end(), dtype) > 0; }
-
-std::vector<DType> further_types(const OpCase& row) {
-  std::vector<DType> types;
-  if (row.name != "near zero") types.push_back(float16);  // Its numbers are too small for that.
-  if (lists(row, int32)) types.insert(types.end(), {int8, int16});
-  if (lists(row, uint8)) types.insert(types.end(), {uint16, uint32});
-  // No type holds both uint64 and int64.
-  if (lists(row, uint8) && row.name != "mixed types") types.push_back(uint64);
-  return types;
-}
 
 // It has few ops for unsigned types beyond uint8, and not all for float16.
 bool pytorch_has(const OpCase& row, DType dtype) {
   const auto uses = [&](const char* function) { return row.torch.find(function) != std::string::npos; };
   if (dtype == float16) return !uses("rfft") && !uses("stft") && !uses("avg_pool3d");
   return dtype == int8 || dtype == int16;
-}
-
-double rounding_tolerance(const OpCase& row, DType dtype) {
-  return dtype == float16 ? std::max(row.tolerance, float16_tolerance) : row.tolerance;
 }
 
 template <class Check>
