@@ -4,6 +4,7 @@ subdir('shim')
 cuda_tests = executable(
   'cuda_tests',
   files(
+    'basic_kernels_test.cpp',
     'devices.cpp',
     'errors_test.cpp',
     'export_test.cpp',
