@@ -45,7 +45,8 @@ TEST_CASE("damaged IDX files are refused with the cause") {
   CHECK_ERROR("exceed", read_as_idx("\0\0\x08\x03"s + std::string(12, '\xFF')));
   std::string packed = gzipped(two_by_two);
   for (const std::string& whole : {two_by_two, packed}) {
-    for (size_t length = 0; length < whole.size(); ++length) CHECK_ERROR("read_idx: '", read_as_idx(whole.substr(0, length)));
+    for (size_t length = 0; length < whole.size(); ++length)
+      CHECK_ERROR("read_idx: '", read_as_idx(whole.substr(0, length)));
   }
   packed[packed.size() - 6] ^= 1;
   CHECK_ERROR("damaged", read_as_idx(packed));
