@@ -71,6 +71,13 @@ class History {
     }
   }
 
+  void move_to(Device device) const {
+    for (const Entry& entry : ring_) {
+      keep_on(device, entry.move);
+      keep_on(device, entry.change);
+    }
+  }
+
   void remember(const Tensor& move, const Tensor& change) const {
     const double curvature = dot(move, change);
     if (!(curvature > 1e-10)) return;  // It would make the estimate point uphill.
@@ -124,6 +131,10 @@ class LBFGSStep {
     if (!closure) fail("LBFGS: found step(), expected step(closure), since it evaluates the loss many times");
     if (Trace::active() != nullptr) fail("LBFGS: it branches on the loss, so its step cannot be traced");
     const NoGrad no_grad;
+    const Device device = group_.parameters[0].device();
+    history_.move_to(device);
+    keep_on(device, last_move_);
+    keep_on(device, last_grad_);
     Objective objective(group_.parameters, closure);
     Tensor first_loss = objective.loss();
     descend(objective, {.loss = first_loss.item<double>(), .grad = objective.grad()});

@@ -15,7 +15,10 @@ struct LookaheadStep {
     const NoGrad no_grad;
     // Each round starts from the parameters as they are, so weights that were loaded since construction count.
     const Tensor starts_round = position == 0;
-    for (const auto& [fast, slow] : weights) slow.assign(where(starts_round, fast, slow));
+    for (const auto& [fast, slow] : weights) {
+      keep_on(fast.device(), slow);
+      slow.assign(where(starts_round, fast, slow));
+    }
     Tensor loss = inner.step(closure);
     const Tensor ends_round = position + 1 >= k;
     for (const auto& [fast, slow] : weights) fast.assign(where(ends_round, slow + alpha * (fast - slow), fast));

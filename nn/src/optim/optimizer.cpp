@@ -15,12 +15,10 @@ void require_hyperparameter(const std::string& name, double value) {
   require_option("optimizer", name, value, value >= 0, "at least 0");
 }
 
-// A parameter may have moved since its state was made. Counts can stay on the CPU, from where any device reads them.
+// Counts can stay on the CPU, from where any device reads them.
 void keep_with(const Tensor& parameter, const Slots& state) {
-  const Device device = parameter.device();
   for (const auto& [name, slot] : state) {
-    if (slot.device() != device && (slot.dim() == parameter.dim() || !slot.device().is_cpu()))
-      write_slot(slot, read_slot(slot).to(device));
+    if (slot.dim() == parameter.dim() || !slot.device().is_cpu()) keep_on(parameter.device(), slot);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "autograd/slots.h"
 #include "kernels/message.h"
 
 // What optimizers and schedules share.
@@ -26,6 +27,11 @@ inline void require_group_count(const char* owner, const std::vector<ParamGroup>
 
 inline Tensor number_slot(const std::string& name, double value) { return Buffer(scalar(value, float64), name); }
 inline void set_number(const Tensor& slot, double value) { slot.assign(scalar(value, float64)); }
+
+/// Moves state to its parameter's device, which may have changed since the state was made.
+inline void keep_on(Device device, const Tensor& slot) {
+  if (slot.device() != device) detail::write_slot(slot, detail::read_slot(slot).to(device));
+}
 
 StateDict save_slots(const Slots& slots);
 /// Assigns all the slots or, after listing every mismatch, none.
