@@ -138,6 +138,12 @@ Kernel Context::find_kernel(OpKind kind, DType dtype) const {
 
 void Context::run(const Kernel& kernel, const KernelCall& call) {
   const Use use(*this);
+#ifdef GC_CUDA_SHIM
+  for (const std::span<const View> views : {call.in, call.out}) {
+    for (const View& view : views)
+      check(view.count() == 0 ? cudaSuccess : shim::check_address(view.data), "use a tensor");
+  }
+#endif
   kernel.run(call);
 }
 

@@ -24,12 +24,13 @@ void check_same_file(const std::function<std::string(const nn::Sequential&, cons
 TEST_CASE("a module on the GPU exports the same bytes, from a sample on either device") {
   for (const bench::Workload& workload : bench::workloads()) {
     INFO(workload.name);
-    const nn::AnyModule net = workload.model();
+    nn::Sequential net;
+    net.push_back(workload.model());
     const Tensor x = workload.batch().first.narrow(0, 0, 2);
     const std::string expected = to_onnx({net, {x}}).bytes();
-    net->to(gpu);
+    net.to(gpu);
     for (const Device device : {gpu, cpu()}) CHECK((to_onnx({net, {x.to(device)}}).bytes() == expected));
-    for (const Tensor& parameter : net->parameters()) CHECK((parameter.device() == gpu));
+    for (const Tensor& parameter : net.parameters()) CHECK((parameter.device() == gpu));
   }
 }
 

@@ -97,14 +97,13 @@ TEST_CASE_FIXTURE(OnShim, "shared memory starts as garbage in each block") {
   });
   for (const float value : read(2)) CHECK(std::isnan(value));
 }
+#endif
 
-#if __has_builtin(__builtin_clear_padding)
-TEST_CASE_FIXTURE(OnShim, "a kernel cannot be given an address of the host or of another device") {
-  std::vector<float> host(4);
-  CHECK(launch(1, 1, [at = host.data()] { *at = 0; }) == cudaErrorIllegalAddress);
+TEST_CASE_FIXTURE(OnShim, "addresses of the host and of another device are told apart") {
+  CHECK(shim::check_address(data) == cudaSuccess);
+  CHECK(shim::check_address(&stream) == cudaErrorIllegalAddress);
   cudaSetDevice(1);
-  CHECK(OnShim().launch(1, 1, [at = data] { *at = 0; }) == cudaErrorIllegalAddress);
+  CHECK(shim::check_address(data) == cudaErrorIllegalAddress);
+  CHECK(is_fatal([&] { OnShim().run(1, 1, [at = data] { *at = 0; }); }));
   cudaSetDevice(0);
 }
-#endif
-#endif

@@ -63,7 +63,7 @@ inline Tensor stored_channels_last(const Tensor& x) {
 inline Tensor stored_with_gaps(const Tensor& x) {
   Shape doubled = x.shape();
   doubled.push_back(2);
-  return where(tensor({false, true}), x.unsqueeze(-1).expand(doubled), true).contiguous().select(-1, 1);
+  return where(tensor({false, true}).to(x.device()), x.unsqueeze(-1).expand(doubled), true).contiguous().select(-1, 1);
 }
 
 inline double tolerance_for(const OpCase& row, DType dtype) {

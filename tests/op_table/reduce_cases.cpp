@@ -85,14 +85,17 @@ static const OpCases losses([] {
   op_case(
       "cross_entropy, every option", {{B, 4, H}, indices(4, {B, H})},
       [](X x, X y) {
-        return cross_entropy(
-            x, y, {.weight = tensor({1.0, 2.0, 0.5, 3.0}).to(x.dtype()), .ignore_index = 2, .label_smoothing = 0.2});
+        return cross_entropy(x, y,
+                             {.weight = tensor({1.0, 2.0, 0.5, 3.0}).to(x.dtype()).to(x.device()),
+                              .ignore_index = 2,
+                              .label_smoothing = 0.2});
       },
       "F.cross_entropy(x, y, x.new_tensor([1, 2, 0.5, 3]), ignore_index=2, label_smoothing=0.2)");
   op_case(
       "cross_entropy, probabilities", {{B, 3}, between(0, 1, {B, 3})},
       [](X x, X y) {
-        return cross_entropy(x, y, {.weight = tensor({1.0, 2.0, 0.5}).to(x.dtype()), .label_smoothing = 0.1});
+        return cross_entropy(x, y,
+                             {.weight = tensor({1.0, 2.0, 0.5}).to(x.dtype()).to(x.device()), .label_smoothing = 0.1});
       },
       "F.cross_entropy(x, y, x.new_tensor([1, 2, 0.5]), label_smoothing=0.1)");
   op_case(

@@ -72,8 +72,10 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable);
 
 namespace shim {
 
-/// `argument` is searched for addresses that the device cannot use, unless it is null.
-cudaError_t launch(const cudaLaunchConfig_t& config, std::function<void()> thread, const void* argument, size_t bytes);
+cudaError_t launch(const cudaLaunchConfig_t& config, std::function<void()> thread, size_t argument_bytes);
+
+/// Fails unless the address is in an allocation of the current device. Kernels here could read the host's memory too.
+cudaError_t check_address(const void* data);
 
 /// From here on in the stream, the first `used` bytes hold garbage, and AddressSanitizer guards the rest of `size`.
 void mark_fresh(cudaStream_t stream, void* data, size_t used, size_t size);
@@ -84,13 +86,6 @@ template <class Argument>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Argument),
                                const std::type_identity_t<Argument>& argument) {
   static_assert(std::is_trivially_copyable_v<Argument>, "a kernel's argument is copied as bytes");
-  const auto thread = [=] { kernel(argument); };
-  // Padding may hold stale addresses, and under AddressSanitizer pairs of small numbers look like the heap's.
-#if __has_builtin(__builtin_clear_padding) && !defined(__SANITIZE_ADDRESS__)
-  Argument cleared = argument;
-  __builtin_clear_padding(&cleared);
-  return shim::launch(*config, thread, &cleared, sizeof(Argument));
-#else
-  return shim::launch(*config, thread, nullptr, sizeof(Argument));
-#endif
+  return shim::launch(
+      *config, [=] { kernel(argument); }, sizeof(Argument));
 }

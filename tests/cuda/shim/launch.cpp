@@ -1,6 +1,3 @@
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "device_memory.h"
 #include "grid.h"
 #include "streams.h"
@@ -21,30 +18,17 @@ void check_limits(const cudaLaunchConfig_t& config, size_t argument_bytes) {
   require(argument_bytes <= 4096, cudaErrorInvalidValue, "a kernel has at most 4 KB of arguments");
 }
 
-// Programs, heaps and stacks lie above the first bound, and numbers are unlikely to hit one of their pages.
-bool is_host_address(char* address) {
-  const auto bits = reinterpret_cast<uintptr_t>(address);
-  if (bits < 0x5000'0000'0000 || bits >= 0x1'0000'0000'0000) return false;
-  unsigned char resident = 0;
-  return mincore(address - bits % sysconf(_SC_PAGESIZE), 1, &resident) == 0 && (resident & 1) != 0;
-}
-
-void check_addresses(const char* argument, size_t bytes) {
-  for (size_t at = 0; at + sizeof(char*) <= bytes; at += sizeof(char*)) {
-    char* word = nullptr;
-    std::memcpy(&word, argument + at, sizeof(word));
-    const int owner = owner_of(word);
-    require(owner == no_device ? !is_host_address(word) : owner == current_device, cudaErrorIllegalAddress,
-            "the kernel's arguments hold an address of the host or of another device");
-  }
-}
-
 }  // namespace
 
-cudaError_t launch(const cudaLaunchConfig_t& config, std::function<void()> thread, const void* argument, size_t bytes) {
+cudaError_t check_address(const void* data) {
   return call([&] {
-    check_limits(config, bytes);
-    if (argument != nullptr) check_addresses(static_cast<const char*>(argument), bytes);
+    require(is_allocated_on(current_device, data, 1), cudaErrorIllegalAddress, "it is not in this device's memory");
+  });
+}
+
+cudaError_t launch(const cudaLaunchConfig_t& config, std::function<void()> thread, size_t argument_bytes) {
+  return call([&] {
+    check_limits(config, argument_bytes);
     submit(config.stream, [grid = config.gridDim, block = config.blockDim, body = std::move(thread)] {
       if (const char* failure = run_grid(grid, block, body)) fail_work(failure);
     });
