@@ -1,9 +1,11 @@
 #pragma once
 
-#include "simd.h"
+#include <gradcast/op_modes.h>
 
-// One step of each recurrent cell, and its gradient, on a register of hidden units.
-namespace gradcast::detail::cpu {
+#include "scalar_math.h"
+
+// One step of each recurrent cell, and its gradient, on one hidden unit or a register of them.
+namespace gradcast::detail::math {
 
 template <class V>
 struct CellState {
@@ -27,13 +29,13 @@ struct CellGradient {
 
 /// The sigmoid, by way of the cheaper tanh. A gate needs no relative accuracy near zero.
 template <class V>
-V gate_of(V x) {
+GC_HOST_DEVICE V gate_of(V x) {
   return multiply_add(tanh(x * V(0.5)), V(0.5), V(0.5));
 }
 
 /// Fills `record`, whose gates arrive as their shares from the input, and returns the next state.
 template <Cell cell, class V>
-CellState<V> advance(CellRecord<V>& record, const V* from_hidden, const CellState<V>& state) {
+GC_HOST_DEVICE CellState<V> advance(CellRecord<V>& record, const V* from_hidden, const CellState<V>& state) {
   V* gates = record.gates;
   const auto total = [&](int gate) { return gates[gate] + from_hidden[gate]; };
   if constexpr (cell == Cell::LSTM) {
@@ -51,7 +53,7 @@ CellState<V> advance(CellRecord<V>& record, const V* from_hidden, const CellStat
 }
 
 template <Cell cell, class V>
-CellGradient<V> cell_gradient(const CellRecord<V>& record, const CellState<V>& grad) {
+GC_HOST_DEVICE CellGradient<V> cell_gradient(const CellRecord<V>& record, const CellState<V>& grad) {
   const V one(1), zero(0);
   if constexpr (cell == Cell::LSTM) {
     const auto [i, f, g, o] = record.gates;
@@ -71,4 +73,4 @@ CellGradient<V> cell_gradient(const CellRecord<V>& record, const CellState<V>& g
   }
 }
 
-}  // namespace gradcast::detail::cpu
+}  // namespace gradcast::detail::math
