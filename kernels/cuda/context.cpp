@@ -3,9 +3,6 @@
 #include "check.h"
 
 namespace gradcast::detail::gpu {
-namespace {
-
-thread_local Context* current_context = nullptr;
 
 /// Makes a GPU the thread's current one, and gives the program its own choice back.
 class OnDevice {
@@ -23,6 +20,10 @@ class OnDevice {
  private:
   int index_, before_ = 0;
 };
+
+namespace {
+
+thread_local Context* current_context = nullptr;
 
 cudaStream_t new_stream(int index) {
   const OnDevice on_device(index);
