@@ -74,10 +74,10 @@ Tensor Tensor::as_input(const std::string& name, const std::vector<DynamicAxis>&
   return input;
 }
 
-Tensor Tensor::to(Device target) const {
+Tensor Tensor::to(Device device) const {
   const Trace* trace = Trace::active();
-  if (device() == target || (trace != nullptr && !trace->tracks_devices())) return *this;
-  return run_op(OpKind::Identity, {*this}, target);
+  if (this->device() == device || (trace != nullptr && !trace->tracks_devices())) return *this;
+  return run_op(OpKind::Identity, {*this}, device);
 }
 
 Tensor Tensor::to(DType dtype) const { return cast(*this, dtype); }

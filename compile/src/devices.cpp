@@ -75,7 +75,7 @@ class OpPlacer {
   }
 
   ValueId new_value(ValueId like, Device device) {
-    graph_.values.push_back(ValueType(graph_.values[like]));
+    graph_.values.push_back(graph_.values[like]);
     devices_.push_back(device);
     return static_cast<ValueId>(devices_.size()) - 1;
   }

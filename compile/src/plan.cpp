@@ -151,8 +151,8 @@ void Plan::add_step(const Graph::Op& op) {
 
 ValueId Plan::add_copy(ValueId value) {
   const auto copy = static_cast<ValueId>(views_.size());
-  graph_.values.push_back(ValueType(graph_.values[value]));
-  views_.push_back(View(views_[value]));
+  graph_.values.push_back(graph_.values[value]);
+  views_.push_back(views_[value]);
   places_.emplace_back();
   add_step(copies_.emplace_back(Graph::Op{OpKind::Contiguous, {}, {value}, {}, {copy}}));
   return copy;

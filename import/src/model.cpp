@@ -103,11 +103,11 @@ Tensor Model::only_output(const std::vector<Tensor>& inputs) const {
   return forward(inputs)[0];
 }
 
-StateDict Model::run(const StateDict& named) const {
+StateDict Model::run(const StateDict& inputs) const {
   std::vector<std::string> names;
-  for (const ValueSpec& input : inputs()) names.push_back(input.name);
+  for (const ValueSpec& input : program_->input_specs) names.push_back(input.name);
   Tensors given(names.size());
-  for (const auto& [name, tensor] : named) {
+  for (const auto& [name, tensor] : inputs) {
     const auto position = std::find(names.begin(), names.end(), name);
     if (position == names.end()) fail("the model has no input '", name, "'; its inputs are ", names);
     given[position - names.begin()] = tensor;

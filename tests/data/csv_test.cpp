@@ -11,7 +11,7 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-data::CsvTable read(const std::string& text, const data::CsvOptions& options = {}) {
+data::CsvTable read_as_csv(const std::string& text, const data::CsvOptions& options = {}) {
   const TempFolder folder;
   write_bytes(folder / "file", text);
   return data::read_csv(folder / "file", options);
@@ -58,76 +58,78 @@ TEST_CASE("CSV as people save it gives the clean file's table") {
   };
   for (const std::string& form : forms) {
     CAPTURE(form);
-    check_is_the_clean_table(read(form, {.target = "kind"}));
+    check_is_the_clean_table(read_as_csv(form, {.target = "kind"}));
   }
-  check_is_the_clean_table(read(rows, {.target = "2", .header = false}));
-  check_is_the_clean_table(read("1,2\n\"\n" + header + rows, {.target = "kind", .skip_lines = 2}));
+  check_is_the_clean_table(read_as_csv(rows, {.target = "2", .header = false}));
+  check_is_the_clean_table(read_as_csv("1,2\n\"\n" + header + rows, {.target = "kind", .skip_lines = 2}));
   check_is_the_clean_table(
-      read("length mass kind\n 5.5  1250.75\trosé\n-3 0.5 iris \n", {.target = "kind", .separator = ' '}));
+      read_as_csv("length mass kind\n 5.5  1250.75\trosé\n-3 0.5 iris \n", {.target = "kind", .separator = ' '}));
   check_is_the_clean_table(
-      read(header + "5.5,1250.75,ros\xE9\n-3,0.5,iris\n", {.target = "kind", .windows_1252 = true}));
-  CHECK_SAME(read("Title\n\na;b\n1,5;2\n").input, tensor({1.5, 2.0}, {1, 2}));
-  CHECK(read("k\n\"a \"\"b\"\",\nc\"\n", {.target = "k"}).classes == Names{"a \"b\",\nc"});
-  CHECK(read(utf16(u"\uFEFFk\n🌸\n", false), {.target = "k"}).classes == Names{"🌸"});
+      read_as_csv(header + "5.5,1250.75,ros\xE9\n-3,0.5,iris\n", {.target = "kind", .windows_1252 = true}));
+  CHECK_SAME(read_as_csv("Title\n\na;b\n1,5;2\n").input, tensor({1.5, 2.0}, {1, 2}));
+  CHECK(read_as_csv("k\n\"a \"\"b\"\",\nc\"\n", {.target = "k"}).classes == Names{"a \"b\",\nc"});
+  CHECK(read_as_csv(utf16(u"\uFEFFk\n🌸\n", false), {.target = "k"}).classes == Names{"🌸"});
 }
 
 TEST_CASE("options choose a CSV file's columns, types and classes") {
   const std::string text = "id,a,b,y\nx7,0.1,True,2\nx8,1e3,false,0\n";
-  const data::CsvTable numbers = read(text, {.target = "y", .ignore = {"id"}});
+  const data::CsvTable numbers = read_as_csv(text, {.target = "y", .ignore = {"id"}});
   CHECK(numbers.columns == Names{"a", "b"});
   CHECK_SAME(numbers.input, tensor({0.1, 1.0, 1000.0, 0.0}, {2, 2}));
   CHECK_SAME(numbers.dataset().get(0).target, scalar(2.0));
   const data::CsvTable chosen =
-      read(text, {.target = "y", .inputs = {"b", "a"}, .dtype = float64, .target_dtype = int64});
+      read_as_csv(text, {.target = "y", .inputs = {"b", "a"}, .dtype = float64, .target_dtype = int64});
   CHECK_SAME(chosen.input, tensor(std::vector{1.0, 0.1, 0.0, 1000.0}, {2, 2}));
   CHECK_SAME(chosen.target, tensor({2, 0}));
-  CHECK_SAME(read(text, {.target = "y", .inputs = {"a"}, .classes = {"2", "1", "0"}}).target, tensor({0, 2}));
-  CHECK_FALSE(read(text, {.inputs = {"a"}}).target.defined());
-  CHECK_SAME(read("a,b\n,NA\n", {.allow_missing = true}).input, full({1, 2}, NAN));
-  CHECK(read("0,1\n5,6\n", {.header = true}).input.shape() == Shape{1, 2});
-  CHECK(read(",a,b\n0,5,6\n", {.ignore = {"0"}}).columns == Names{"a", "b"});
+  CHECK_SAME(read_as_csv(text, {.target = "y", .inputs = {"a"}, .classes = {"2", "1", "0"}}).target, tensor({0, 2}));
+  CHECK_FALSE(read_as_csv(text, {.inputs = {"a"}}).target.defined());
+  CHECK_SAME(read_as_csv("a,b\n,NA\n", {.allow_missing = true}).input, full({1, 2}, NAN));
+  CHECK(read_as_csv("0,1\n5,6\n", {.header = true}).input.shape() == Shape{1, 2});
+  CHECK(read_as_csv(",a,b\n0,5,6\n", {.ignore = {"0"}}).columns == Names{"a", "b"});
 }
 
 TEST_CASE("a CSV file that leaves something open is refused, not guessed at") {
-  CHECK_ERROR("line 2, column 'a': found '1.234', whose mark may", read("a;b\n1.234;5\n"));
-  CHECK_ERROR("line 2, column 'a': found '1,234', whose mark may", read("a,b\n\"1,234\",5\n"));
-  CHECK_SAME(read("a,b\n1.234,5\n").input[0][0], scalar(1.234));
-  CHECK_SAME(read("a;b\n1.234;5\n", {.decimal = ','}).input[0][0], scalar(1234.0));
-  CHECK_SAME(read("a;b\n1.234;5\n1;0.123\n").input[0][0], scalar(1.234));
-  CHECK_ERROR("found '2.5', expected the decimal mark ',', as '1,5' in line 2 has", read("a;b\n1,5;1\n2.5;1\n"));
-  CHECK_ERROR("line 1: found numbers, expected the columns' names", read("1,2\n3,4\n"));
-  CHECK_ERROR("line 1: found numbers", read("1,2\na,b\n3,4\n"));
-  CHECK_ERROR("column '0' has values but no name", read(",a,b\n0,5,6\n"));
-  CHECK_ERROR("2 columns named 'a'", read("a,a\n1,2\n", {.target = "a"}));
-  CHECK_ERROR("found 'Cat.', but line 2 has 'cat'", read("a,y\n1,cat\n2,Cat.\n", {.target = "y"}));
-  CHECK_ERROR("line 3, column 'y': found 'n/a', expected a number", read("a,y\n1,2.5\n2,n/a\n", {.target = "y"}));
-  CHECK_ERROR("found '$12', expected a number; if", read("a,y\n1,$12\n2,$13\n", {.target = "y"}));
-  CHECK_ERROR("found nothing, expected a label", read("a,y\n1,cat\n2,\n", {.target = "y"}));
+  CHECK_ERROR("line 2, column 'a': found '1.234', whose mark may", read_as_csv("a;b\n1.234;5\n"));
+  CHECK_ERROR("line 2, column 'a': found '1,234', whose mark may", read_as_csv("a,b\n\"1,234\",5\n"));
+  CHECK_SAME(read_as_csv("a,b\n1.234,5\n").input[0][0], scalar(1.234));
+  CHECK_SAME(read_as_csv("a;b\n1.234;5\n", {.decimal = ','}).input[0][0], scalar(1234.0));
+  CHECK_SAME(read_as_csv("a;b\n1.234;5\n1;0.123\n").input[0][0], scalar(1.234));
+  CHECK_ERROR("found '2.5', expected the decimal mark ',', as '1,5' in line 2 has", read_as_csv("a;b\n1,5;1\n2.5;1\n"));
+  CHECK_ERROR("line 1: found numbers, expected the columns' names", read_as_csv("1,2\n3,4\n"));
+  CHECK_ERROR("line 1: found numbers", read_as_csv("1,2\na,b\n3,4\n"));
+  CHECK_ERROR("column '0' has values but no name", read_as_csv(",a,b\n0,5,6\n"));
+  CHECK_ERROR("2 columns named 'a'", read_as_csv("a,a\n1,2\n", {.target = "a"}));
+  CHECK_ERROR("found 'Cat.', but line 2 has 'cat'", read_as_csv("a,y\n1,cat\n2,Cat.\n", {.target = "y"}));
+  CHECK_ERROR("line 3, column 'y': found 'n/a', expected a number",
+              read_as_csv("a,y\n1,2.5\n2,n/a\n", {.target = "y"}));
+  CHECK_ERROR("found '$12', expected a number; if", read_as_csv("a,y\n1,$12\n2,$13\n", {.target = "y"}));
+  CHECK_ERROR("found nothing, expected a label", read_as_csv("a,y\n1,cat\n2,\n", {.target = "y"}));
 }
 
 TEST_CASE("a faulty CSV file is refused with the line and the cause") {
-  CHECK_ERROR("found no rows", read("\n"));
-  CHECK_ERROR("no rows below", read(header));
-  CHECK_ERROR("no column 'y' among 'length', 'mass', 'kind'", read(header + rows, {.target = "y"}));
-  CHECK_ERROR("line 2, column 'kind': found 'rosé', expected a number", read(header + rows));
-  CHECK_ERROR("found 'rosé', expected one of [iris]", read(header + rows, {.target = "kind", .classes = {"iris"}}));
-  CHECK_ERROR("line 5: found 1 field with the separator ',', expected 2", read("\"a\nb\",c\n1,2\n\n3\n"));
-  CHECK_ERROR("line 2: found 4 fields", read("a,b\n1,5,2,5\n3,4\n5,6\n"));
-  CHECK_ERROR("line 3: a quote opens", read("a,b\n1,2\n\"3,4\n5,6\n"));
-  CHECK_ERROR("line 2: found '5' after a closing quote", read("a,b\n\"1\"5,2\n"));
-  CHECK_ERROR("line 2, column 'b': found nothing, expected a number; allow_missing", read("a,b\n1,\n"));
-  CHECK_ERROR("'12 kg', expected a number such as -12.5, with no unit", read("a\n12 kg\n"));
-  CHECK_ERROR("control codes", read("y\n\x1B[32mcat\n", {.target = "y"}));
-  CHECK_ERROR("line 2: the text is not UTF-8", read("a\n\xE9\n"));
-  CHECK_ERROR("line 2: found a zero", read("ab\n1\0\n"s));
-  CHECK_ERROR("UTF-16 text is damaged", read("\xFF\xFEx"));
-  CHECK_ERROR("save it as CSV", read("PK\x03\x04"));
-  CHECK_ERROR("'1e39', which float32 cannot hold", read("a\n1e39\n"));
-  CHECK_ERROR("'70000', which float16 cannot hold", read("a\n70000\n", {.dtype = float16}));
-  CHECK_ERROR("'-1', which uint16 cannot hold", read("a\n-1\n", {.dtype = uint16}));
-  CHECK_SAME(read("a\n0.1\n", {.dtype = float16}).input, full({1, 1}, 0.1, float16));
-  CHECK_ERROR("'1.5', which int64 cannot hold", read("a\n1.5\n", {.dtype = int64}));
-  CHECK_ERROR("which int64 cannot hold", read("a\n9007199254740993\n", {.dtype = int64}));
+  CHECK_ERROR("found no rows", read_as_csv("\n"));
+  CHECK_ERROR("no rows below", read_as_csv(header));
+  CHECK_ERROR("no column 'y' among 'length', 'mass', 'kind'", read_as_csv(header + rows, {.target = "y"}));
+  CHECK_ERROR("line 2, column 'kind': found 'rosé', expected a number", read_as_csv(header + rows));
+  CHECK_ERROR("found 'rosé', expected one of [iris]",
+              read_as_csv(header + rows, {.target = "kind", .classes = {"iris"}}));
+  CHECK_ERROR("line 5: found 1 field with the separator ',', expected 2", read_as_csv("\"a\nb\",c\n1,2\n\n3\n"));
+  CHECK_ERROR("line 2: found 4 fields", read_as_csv("a,b\n1,5,2,5\n3,4\n5,6\n"));
+  CHECK_ERROR("line 3: a quote opens", read_as_csv("a,b\n1,2\n\"3,4\n5,6\n"));
+  CHECK_ERROR("line 2: found '5' after a closing quote", read_as_csv("a,b\n\"1\"5,2\n"));
+  CHECK_ERROR("line 2, column 'b': found nothing, expected a number; allow_missing", read_as_csv("a,b\n1,\n"));
+  CHECK_ERROR("'12 kg', expected a number such as -12.5, with no unit", read_as_csv("a\n12 kg\n"));
+  CHECK_ERROR("control codes", read_as_csv("y\n\x1B[32mcat\n", {.target = "y"}));
+  CHECK_ERROR("line 2: the text is not UTF-8", read_as_csv("a\n\xE9\n"));
+  CHECK_ERROR("line 2: found a zero", read_as_csv("ab\n1\0\n"s));
+  CHECK_ERROR("UTF-16 text is damaged", read_as_csv("\xFF\xFEx"));
+  CHECK_ERROR("save it as CSV", read_as_csv("PK\x03\x04"));
+  CHECK_ERROR("'1e39', which float32 cannot hold", read_as_csv("a\n1e39\n"));
+  CHECK_ERROR("'70000', which float16 cannot hold", read_as_csv("a\n70000\n", {.dtype = float16}));
+  CHECK_ERROR("'-1', which uint16 cannot hold", read_as_csv("a\n-1\n", {.dtype = uint16}));
+  CHECK_SAME(read_as_csv("a\n0.1\n", {.dtype = float16}).input, full({1, 1}, 0.1, float16));
+  CHECK_ERROR("'1.5', which int64 cannot hold", read_as_csv("a\n1.5\n", {.dtype = int64}));
+  CHECK_ERROR("which int64 cannot hold", read_as_csv("a\n9007199254740993\n", {.dtype = int64}));
   for (const std::string cell : {"inf", "0x10", "1e", "1 2", "1.2.3", "(5)", "5-", "12%", "-", "+-1"})
-    CHECK_ERROR("expected a number", read("a;b\n" + cell + ";1\n"));
+    CHECK_ERROR("expected a number", read_as_csv("a;b\n" + cell + ";1\n"));
 }

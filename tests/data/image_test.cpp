@@ -67,7 +67,7 @@ const std::string cmyk_jpeg = from_hex(
     "160001010100000000000000000000000000080509ffc40014100100000000000000000000000000000000ffda000e0443004d0059004b00"
     "003f00d1d5301cb37fffd9");
 
-Tensor read(const std::string& bytes, data::ImageMode mode = data::ImageMode::RGB) {
+Tensor read_as_image(const std::string& bytes, data::ImageMode mode = data::ImageMode::RGB) {
   const TempFolder folder;
   write_bytes(folder / "file", bytes);
   return data::read_image(folder / "file", mode);
@@ -82,29 +82,30 @@ Tensor rgb_pixels(const std::vector<uint8_t>& bytes, int64_t height) {
 TEST_CASE("PNG images of each colour type read as 8-bit planes") {
   const std::string colour = Png{.colour_type = 2, .rows = "\0\xFF\0\0\1\2\3"s}.bytes();
   if (!data::reads_png()) {
-    CHECK_ERROR("built without libpng", read(colour));
+    CHECK_ERROR("built without libpng", read_as_image(colour));
     return;
   }
   const Tensor expected = rgb_pixels({255, 0, 0, 1, 2, 3}, 1), gray = rgb_pixels({255, 255, 255, 0, 0, 0}, 1);
-  CHECK_SAME(read(colour), expected);
-  CHECK_SAME(read(colour, data::ImageMode::Gray), tensor<uint8_t>({76, 2}, {1, 1, 2}));
-  CHECK_SAME(read(Png{.colour_type = 6, .rows = "\0\xFF\0\0\0\1\2\3\x80"s}.bytes()), expected);
-  CHECK_SAME(read(Png{.colour_type = 2, .interlaced = 1, .rows = "\0\xFF\0\0\0\1\2\3"s}.bytes()), expected);
+  CHECK_SAME(read_as_image(colour), expected);
+  CHECK_SAME(read_as_image(colour, data::ImageMode::Gray), tensor<uint8_t>({76, 2}, {1, 1, 2}));
+  CHECK_SAME(read_as_image(Png{.colour_type = 6, .rows = "\0\xFF\0\0\0\1\2\3\x80"s}.bytes()), expected);
+  CHECK_SAME(read_as_image(Png{.colour_type = 2, .interlaced = 1, .rows = "\0\xFF\0\0\0\1\2\3"s}.bytes()), expected);
   const std::string palette = chunk("PLTE", "\1\2\3\xFF\0\0"s) + chunk("tRNS", "\0"s);
-  CHECK_SAME(read(Png{.depth = 4, .colour_type = 3, .rows = "\0\x10"s, .chunks = palette}.bytes()), expected);
-  CHECK_SAME(read(Png{.depth = 1, .rows = "\0\x80"s}.bytes()), gray);
-  CHECK_SAME(read(Png{.depth = 16, .rows = "\0\xFF\xFF\0\1"s}.bytes()), gray);
-  CHECK_SAME(read(Png{.colour_type = 4, .rows = "\0\xFF\1\0\2"s}.bytes()), gray);
+  CHECK_SAME(read_as_image(Png{.depth = 4, .colour_type = 3, .rows = "\0\x10"s, .chunks = palette}.bytes()), expected);
+  CHECK_SAME(read_as_image(Png{.depth = 1, .rows = "\0\x80"s}.bytes()), gray);
+  CHECK_SAME(read_as_image(Png{.depth = 16, .rows = "\0\xFF\xFF\0\1"s}.bytes()), gray);
+  CHECK_SAME(read_as_image(Png{.colour_type = 4, .rows = "\0\xFF\1\0\2"s}.bytes()), gray);
 
-  CHECK_ERROR("100000 by 100000 pixels", read(Png{.width = 100000, .height = 100000, .rows = "a"}.bytes()));
-  CHECK_ERROR("too short", read(Png{.width = 10000, .height = 10000, .rows = "a"}.bytes()));
-  for (size_t length = 4; length < colour.size(); length += 5) CHECK_ERROR("damaged", read(colour.substr(0, length)));
+  CHECK_ERROR("100000 by 100000 pixels", read_as_image(Png{.width = 100000, .height = 100000, .rows = "a"}.bytes()));
+  CHECK_ERROR("too short", read_as_image(Png{.width = 10000, .height = 10000, .rows = "a"}.bytes()));
+  for (size_t length = 4; length < colour.size(); length += 5)
+    CHECK_ERROR("damaged", read_as_image(colour.substr(0, length)));
 }
 
 TEST_CASE("JPEG images read in colour, gray and CMYK, and never with made-up pixels") {
-  CHECK_ERROR("neither a PNG nor a JPEG", read("GIF89a"));
+  CHECK_ERROR("neither a PNG nor a JPEG", read_as_image("GIF89a"));
   if (!data::reads_jpeg()) {
-    CHECK_ERROR("built without libjpeg", read(colour_jpeg));
+    CHECK_ERROR("built without libjpeg", read_as_image(colour_jpeg));
     return;
   }
   // The standard lets decoders differ in their rounding.
@@ -112,16 +113,16 @@ TEST_CASE("JPEG images read in colour, gray and CMYK, and never with made-up pix
     const Tensor error = found.to(float32) - expected.to(float32);
     return found.shape() == expected.shape() && (error * error > 4).to(int64).sum().item<int64_t>() == 0;
   };
-  CHECK(is_near(read(colour_jpeg),
+  CHECK(is_near(read_as_image(colour_jpeg),
                 rgb_pixels({193, 30, 23, 35, 202, 26, 38, 30, 212, 248, 249, 251, 143, 133, 134, 6, 0, 16}, 2)));
-  CHECK(is_near(read(progressive_gray_jpeg),
+  CHECK(is_near(read_as_image(progressive_gray_jpeg),
                 rgb_pixels({78, 78, 78, 132, 132, 132, 53, 53, 53, 249, 249, 249, 136, 136, 136, 0, 0, 0}, 2)));
-  CHECK(is_near(read(cmyk_jpeg), rgb_pixels({180, 103, 27}, 1)));
+  CHECK(is_near(read_as_image(cmyk_jpeg), rgb_pixels({180, 103, 27}, 1)));
   for (size_t cut = 3; cut < colour_jpeg.size() - 3; cut += 17)
-    CHECK_ERROR("cannot decode", read(colour_jpeg.substr(0, colour_jpeg.size() - cut)));
+    CHECK_ERROR("cannot decode", read_as_image(colour_jpeg.substr(0, colour_jpeg.size() - cut)));
   std::string huge = colour_jpeg;
   huge.replace(huge.find("\xFF\xC0") + 5, 4, "\xF0\0\xF0\0"s);
-  CHECK_ERROR("61440 by 61440 pixels", read(huge));
+  CHECK_ERROR("61440 by 61440 pixels", read_as_image(huge));
 }
 
 TEST_CASE("an image folder has a class for each subfolder" * doctest::skip(!data::reads_png())) {

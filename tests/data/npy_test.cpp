@@ -7,7 +7,7 @@ using namespace std::string_literals;
 
 namespace {
 
-Tensor read(const std::string& bytes) {
+Tensor read_as_npy(const std::string& bytes) {
   const TempFolder folder;
   write_bytes(folder / "file", bytes);
   return data::read_npy(folder / "file");
@@ -48,30 +48,30 @@ Tensor as_tensor(const std::string& bytes) { return from_memory(bytes.data(), ui
 }  // namespace
 
 TEST_CASE("NPY files keep every dtype and shape") {
-  for (const Tensor& tensor : every_dtype()) CHECK_SAME(read(written(tensor)), tensor);
+  for (const Tensor& tensor : every_dtype()) CHECK_SAME(read_as_npy(written(tensor)), tensor);
   CHECK(written(ones({2})).size() == 128 + 8);
-  CHECK_SAME(read(file_of("'>i2'", "(2L, 2L)", "\0\1\0\2\0\3\xFF\xFE"s, "True")),
+  CHECK_SAME(read_as_npy(file_of("'>i2'", "(2L, 2L)", "\0\1\0\2\0\3\xFF\xFE"s, "True")),
              tensor({1, 3, 2, -2}, {2, 2}).to(int16));
 }
 
 TEST_CASE("damaged NPY files are refused with the cause") {
-  CHECK_ERROR("not an NPY file", read("a,b\n1,2\n"));
-  CHECK_ERROR(".npz", read("PK\x03\x04"));
-  CHECK_ERROR("version 4.0", read("\x93NUMPY\4\0"s));
-  CHECK_ERROR("header of 4294967295 bytes", read("\x93NUMPY\2\0\xFF\xFF\xFF\xFF"s));
-  CHECK_ERROR("pickled", read(file_of("'|O'", "(1,)", "")));
-  CHECK_ERROR("'<c8'", read(file_of("'<c8'", "(1,)", "")));
-  CHECK_ERROR("records", read(file_of("[('a', '<f4')]", "(1,)", "")));
-  CHECK_ERROR("expected a size", read(file_of("'|u1'", "(-1,)", "")));
-  CHECK_ERROR("expected True or False", read(file_of("'|u1'", "(1,)", "a", "0")));
-  CHECK_ERROR("repeated key 'shape'", read(file_of("'|u1'", "(1,), 'shape': ()", "a")));
-  CHECK_ERROR("9 axes", read(file_of("'|u1'", "(1,1,1,1,1,1,1,1,1)", "a")));
-  CHECK_ERROR("exceed", read(file_of("'|u1'", "(4294967296, 4294967296)", "")));
-  CHECK_ERROR("ends after 1 of the 99999999999 bytes", read(file_of("'|u1'", "(99999999999,)", "a")));
-  CHECK_ERROR("goes on after", read(file_of("'|u1'", "(1,)", "ab")));
+  CHECK_ERROR("not an NPY file", read_as_npy("a,b\n1,2\n"));
+  CHECK_ERROR(".npz", read_as_npy("PK\x03\x04"));
+  CHECK_ERROR("version 4.0", read_as_npy("\x93NUMPY\4\0"s));
+  CHECK_ERROR("header of 4294967295 bytes", read_as_npy("\x93NUMPY\2\0\xFF\xFF\xFF\xFF"s));
+  CHECK_ERROR("pickled", read_as_npy(file_of("'|O'", "(1,)", "")));
+  CHECK_ERROR("'<c8'", read_as_npy(file_of("'<c8'", "(1,)", "")));
+  CHECK_ERROR("records", read_as_npy(file_of("[('a', '<f4')]", "(1,)", "")));
+  CHECK_ERROR("expected a size", read_as_npy(file_of("'|u1'", "(-1,)", "")));
+  CHECK_ERROR("expected True or False", read_as_npy(file_of("'|u1'", "(1,)", "a", "0")));
+  CHECK_ERROR("repeated key 'shape'", read_as_npy(file_of("'|u1'", "(1,), 'shape': ()", "a")));
+  CHECK_ERROR("9 axes", read_as_npy(file_of("'|u1'", "(1,1,1,1,1,1,1,1,1)", "a")));
+  CHECK_ERROR("exceed", read_as_npy(file_of("'|u1'", "(4294967296, 4294967296)", "")));
+  CHECK_ERROR("ends after 1 of the 99999999999 bytes", read_as_npy(file_of("'|u1'", "(99999999999,)", "a")));
+  CHECK_ERROR("goes on after", read_as_npy(file_of("'|u1'", "(1,)", "ab")));
   const std::string whole = written(ones({2}));
   for (size_t length = 0; length < whole.size(); length += 3)
-    CHECK_ERROR("the file ends", read(whole.substr(0, length)));
+    CHECK_ERROR("the file ends", read_as_npy(whole.substr(0, length)));
 }
 
 JUDGED_CASE("NumPy reads what is written") {
@@ -105,7 +105,7 @@ arrays)"};
       const std::string file = file_of("'" + type + "'", "(2, 3, 4)", {bytes.begin(), bytes.end()},
                                        fortran ? "True" : "False", fortran ? 2 : 1);
       read_back.state[type + (fortran ? " Fortran" : " C")] = as_tensor(file);
-      read_back.expected.push_back(read(file));
+      read_back.expected.push_back(read_as_npy(file));
     }
   }
   claim(read_back);

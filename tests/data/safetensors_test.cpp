@@ -16,7 +16,7 @@ std::string entry(const std::string& name, const std::string& dtype, const std::
   return '"' + name + R"(":{"dtype":")" + dtype + R"(","shape":[)" + shape + R"(],"data_offsets":[)" + offsets + "]}";
 }
 
-data::TensorFile read(const std::string& entries, const std::string& elements = "") {
+data::TensorFile read_as_safetensors(const std::string& entries, const std::string& elements = "") {
   return data::from_safetensors_bytes(file_of("{" + entries + "}", elements));
 }
 
@@ -60,27 +60,28 @@ TEST_CASE("safetensors files keep every dtype, shape and name, and the metadata"
 
 TEST_CASE("damaged safetensors files are refused with the cause") {
   const std::string x = entry("x", "U8", "2", "0,2");
-  CHECK_SAME(read(x, "ab").tensors.at("x"), tensor<uint8_t>({97, 98}));
+  CHECK_SAME(read_as_safetensors(x, "ab").tensors.at("x"), tensor<uint8_t>({97, 98}));
   CHECK_ERROR("'missing': No such file", data::read_safetensors("missing"));
   CHECK_ERROR("found a folder", data::read_safetensors("."));
   CHECK_ERROR("git lfs pull", data::from_safetensors_bytes("version https://git-lfs.github.com/spec/v1\noid sha"));
   CHECK_ERROR("torch.save", data::from_safetensors_bytes("PK\x03\x04 and so on"));
   CHECK_ERROR("not a safetensors file", data::from_safetensors_bytes("<!DOCTYPE html>"));
-  CHECK_ERROR("not valid JSON", read(x + ","));
-  CHECK_ERROR("'x' twice", read(x + "," + x, "ab"));
-  CHECK_ERROR("overlaps", read(x + "," + entry("y", "U8", "2", "1,3"), "abc"));
-  CHECK_ERROR("follows a gap", read(entry("x", "U8", "2", "1,3"), "abc"));
-  CHECK_ERROR("goes on after", read(x, "abc"));
-  CHECK_ERROR("has 2 bytes, expected 8", read(entry("x", "F32", "2", "0,2"), "ab"));
-  CHECK_ERROR("offsets [2, 0]", read(entry("x", "U8", "2", "2,0"), "ab"));
-  CHECK_ERROR("ends after 0 of the 99999999999 bytes", read(entry("x", "U8", "99999999999", "0,99999999999")));
-  CHECK_ERROR("exceed", read(entry("x", "U8", "0,4294967296,4294967296", "0,0")));
-  CHECK_ERROR("found -2 in 'shape' of 'x'", read(entry("x", "U8", "-2", "0,2"), "ab"));
-  CHECK_ERROR("more than 8", read(entry("x", "U8", "1,1,1,1,1,1,1,1,1", "0,1"), "a"));
-  CHECK_ERROR("found a list", read(entry("x", "U8", std::string(1000, '['), "0,1")));
-  CHECK_ERROR("found 'F8_E4M3' in 'dtype'", read(entry("x", "F8_E4M3", "", "0,1"), "a"));
-  CHECK_ERROR("has no 'shape'", read(R"("x":{"dtype":"U8"})"));
-  CHECK_ERROR("expected a string", read(R"("__metadata__":{"step":1})"));
+  CHECK_ERROR("not valid JSON", read_as_safetensors(x + ","));
+  CHECK_ERROR("'x' twice", read_as_safetensors(x + "," + x, "ab"));
+  CHECK_ERROR("overlaps", read_as_safetensors(x + "," + entry("y", "U8", "2", "1,3"), "abc"));
+  CHECK_ERROR("follows a gap", read_as_safetensors(entry("x", "U8", "2", "1,3"), "abc"));
+  CHECK_ERROR("goes on after", read_as_safetensors(x, "abc"));
+  CHECK_ERROR("has 2 bytes, expected 8", read_as_safetensors(entry("x", "F32", "2", "0,2"), "ab"));
+  CHECK_ERROR("offsets [2, 0]", read_as_safetensors(entry("x", "U8", "2", "2,0"), "ab"));
+  CHECK_ERROR("ends after 0 of the 99999999999 bytes",
+              read_as_safetensors(entry("x", "U8", "99999999999", "0,99999999999")));
+  CHECK_ERROR("exceed", read_as_safetensors(entry("x", "U8", "0,4294967296,4294967296", "0,0")));
+  CHECK_ERROR("found -2 in 'shape' of 'x'", read_as_safetensors(entry("x", "U8", "-2", "0,2"), "ab"));
+  CHECK_ERROR("more than 8", read_as_safetensors(entry("x", "U8", "1,1,1,1,1,1,1,1,1", "0,1"), "a"));
+  CHECK_ERROR("found a list", read_as_safetensors(entry("x", "U8", std::string(1000, '['), "0,1")));
+  CHECK_ERROR("found 'F8_E4M3' in 'dtype'", read_as_safetensors(entry("x", "F8_E4M3", "", "0,1"), "a"));
+  CHECK_ERROR("has no 'shape'", read_as_safetensors(R"("x":{"dtype":"U8"})"));
+  CHECK_ERROR("expected a string", read_as_safetensors(R"("__metadata__":{"step":1})"));
   const std::string whole = file_of("{" + x + "}", "ab");
   for (size_t length = 0; length < whole.size(); ++length)
     CHECK_ERROR("the file ends", data::from_safetensors_bytes(whole.substr(0, length)));

@@ -31,13 +31,13 @@ struct Program {
     std::function<void(const onnx::Node&, const Tensors&)> before{}, after{};
   };
 
-  /// `model` has its nodes in order, and all of them supported.
-  explicit Program(onnx::Model model);
+  /// `source` has its nodes in order, and all of them supported.
+  explicit Program(onnx::Model source);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
 
-  /// `inputs` are as in `input_specs`, with undefined or no tensors for defaults; `weights` as in `model.initializers`.
-  Tensors run(const Tensors& inputs, const Tensors& weights, const Modes& modes = {},
+  /// `given` follows `input_specs`, with undefined or no tensors for defaults; the weights follow the initializers.
+  Tensors run(const Tensors& given, const Tensors& present_weights, const Modes& modes = {},
               const Observer& observer = {{}, {}}) const;
 
   onnx::Model model;

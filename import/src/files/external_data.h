@@ -21,6 +21,7 @@ struct StoredType {
   /// A tensor whose elements `fill` writes at the address that it is given.
   Tensor make(const std::function<void(char*)>& fill) const;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that the result is compared with
   friend auto operator<=>(const StoredType&, const StoredType&) = default;
 };
 

@@ -11,7 +11,7 @@ namespace {
 
 uint64_t footprint(const onnx::Names& names) {
   uint64_t bytes = 0;
-  for (const std::string& name : names) bytes += sizeof(name) + name.size();
+  for (const std::string& name : names) bytes += sizeof(std::string) + name.size();
   return bytes;
 }
 
@@ -131,7 +131,7 @@ class FunctionInliner {
       for (const std::string& local : local_names) {
         const auto [entry, is_new] = names.try_emplace(local);
         if (is_new) entry->second = fresh_name(scope + local);
-        spend(sizeof(local) + local.size() + renamed.emplace_back(entry->second).size());
+        spend(sizeof(std::string) + local.size() + renamed.emplace_back(entry->second).size());
       }
       return renamed;
     };
@@ -171,7 +171,7 @@ class FunctionInliner {
     for (const onnx::Attribute& attribute : source.node.attributes)
       spend(footprint(attributes.emplace_back(attribute)));
     for (const auto& [name, referred] : source.references) {
-      spend(sizeof(referred) + referred.size());
+      spend(sizeof(std::string) + referred.size());
       if (const auto given = arguments.find(referred); given != arguments.end())
         spend(footprint(attributes.emplace_back(onnx::Attribute{name, given->second->value})));
     }

@@ -110,11 +110,8 @@ void batch_norm_grad(const KernelCall& call) {
   const T* variance = row_major<T>(call.in[4], scratch);
   const Affine<T> affine(call, weight, ThroughRelu ? row_major<T>(call.in[5], scratch) : nullptr, variance, scratch);
   const auto grad = [=](V centred, int64_t at, int64_t c, auto count) {
-    if constexpr (ThroughRelu) {
-      return select(affine(centred, c, count) <= V(0), V(0), load(incoming + at, count));
-    } else {
-      return load(incoming + at, count);
-    }
+    const V g = load(incoming + at, count);
+    return ThroughRelu ? select(affine(centred, c, count) <= V(0), V(0), g) : g;
   };
   const double* sums = column_sums<T, 2>(pixels.rows, channels, scratch, [=](int64_t at, int64_t c, auto count) {
     const V centred = load(x + at, count) - load(mean + c, count), g = grad(centred, at, c, count);
