@@ -10,7 +10,8 @@ test_args = ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS']
 
 support = static_library(
   'support',
-  files('support/judges.cpp', 'support/main.cpp', 'support/testing.cpp'),
+  # In a unity build, the file that asks for doctest's implementation must come first.
+  files('support/main.cpp', 'support/judges.cpp', 'support/testing.cpp'),
   cpp_args: test_args,
   dependencies: test_deps,
   override_options: test_options,

@@ -1,5 +1,6 @@
 #include <gradcast/data/npy.h>
 
+#include "bytes.h"
 #include "judges.h"
 
 using namespace testing;
@@ -43,8 +44,6 @@ Tensors every_dtype() {
           scalar(0.1, float16)};
 }
 
-Tensor as_tensor(const std::string& bytes) { return from_memory(bytes.data(), uint8, {bytes.size()}); }
-
 }  // namespace
 
 TEST_CASE("NPY files keep every dtype and shape") {
@@ -78,7 +77,7 @@ JUDGED_CASE("NumPy reads what is written") {
   for (const Tensor& tensor : every_dtype()) {
     claim(TorchClaim{"NPY, written " + to_string(tensor.dtype()),
                      "import io, numpy\ntorch.from_numpy(numpy.load(io.BytesIO(file.numpy().tobytes())))",
-                     {{"file", as_tensor(written(tensor))}},
+                     {{"file", tensor_of_bytes(written(tensor))}},
                      {tensor},
                      {},
                      0});
@@ -104,7 +103,7 @@ arrays)"};
       const auto bytes = randint(0, 256, {24 * (type[2] - '0')}, {generator}).to_vector<uint8_t>();
       const std::string file = file_of("'" + type + "'", "(2, 3, 4)", {bytes.begin(), bytes.end()},
                                        fortran ? "True" : "False", fortran ? 2 : 1);
-      read_back.state[type + (fortran ? " Fortran" : " C")] = as_tensor(file);
+      read_back.state[type + (fortran ? " Fortran" : " C")] = tensor_of_bytes(file);
       read_back.expected.push_back(read_as_npy(file));
     }
   }

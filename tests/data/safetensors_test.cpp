@@ -1,5 +1,6 @@
 #include <gradcast/data/safetensors.h>
 
+#include "bytes.h"
 #include "judges.h"
 
 using namespace testing;
@@ -20,7 +21,7 @@ data::TensorFile read_as_safetensors(const std::string& entries, const std::stri
   return data::from_safetensors_bytes(file_of("{" + entries + "}", elements));
 }
 
-data::TensorFile every_dtype() {
+data::TensorFile file_of_every_dtype() {
   return {{{"a.bool", tensor({true, false, true})},
            {"b.strided", arange(6, float32).reshape({2, 3}).t()},
            {"c \"é\"", scalar(0.1, float64)},
@@ -37,13 +38,11 @@ data::TensorFile every_dtype() {
           {{"format", "pt"}, {"note", "two\nlines"}}};
 }
 
-Tensor as_tensor(const std::string& bytes) { return from_memory(bytes.data(), uint8, {bytes.size()}); }
-
 }  // namespace
 
 TEST_CASE("safetensors files keep every dtype, shape and name, and the metadata") {
   const TempFolder folder;
-  const data::TensorFile written = every_dtype();
+  const data::TensorFile written = file_of_every_dtype();
   data::write_safetensors(folder / "file", written);
   CHECK(read_bytes(folder / "file") == data::to_safetensors_bytes(written));
   const data::TensorFile back = data::read_safetensors(folder / "file");
@@ -88,7 +87,7 @@ TEST_CASE("damaged safetensors files are refused with the cause") {
 }
 
 JUDGED_CASE("the safetensors library reads what is written") {
-  const data::TensorFile written = every_dtype();
+  const data::TensorFile written = file_of_every_dtype();
   Tensors expected;
   for (const auto& [name, tensor] : written.tensors) expected.push_back(tensor);
   claim(TorchClaim{"safetensors, written",
@@ -100,7 +99,7 @@ with tempfile.NamedTemporaryFile(buffering=0) as copy:
         assert opened.metadata() == {"format": "pt", "note": "two\nlines"}
         tensors = [opened.get_tensor(name).clone() for name in sorted(opened.keys())]
 tensors)",
-                   {{"file", as_tensor(data::to_safetensors_bytes(written))}},
+                   {{"file", tensor_of_bytes(data::to_safetensors_bytes(written))}},
                    expected,
                    {},
                    0});
@@ -122,7 +121,7 @@ JUDGED_CASE("a file from the safetensors library reads as in PyTorch, for every 
                      "import safetensors.torch\nx = patterns.view(torch." + dtype + ")\n" +
                          "assert safetensors.torch.save({'x': x}) == file.numpy().tobytes()\n" +
                          "x.float() if x.dtype == torch.bfloat16 else x",
-                     {{"patterns", as_tensor(patterns)}, {"file", as_tensor(file)}},
+                     {{"patterns", tensor_of_bytes(patterns)}, {"file", tensor_of_bytes(file)}},
                      {found},
                      {},
                      0});
