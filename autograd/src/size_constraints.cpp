@@ -15,7 +15,7 @@ bool contains(const Dim& dim, const Atom& symbol) {
   return found;
 }
 
-void bind(const Atom& symbol, const Dim& value, const std::string& reason) {
+void bind_symbol(const Atom& symbol, const Dim& value, const std::string& reason) {
   symbol.binding = value;
   symbol.reason = reason;
 }
@@ -46,7 +46,7 @@ Dim current(const Dim& dim) {
 
 void pin(const Dim& dim, const std::string& reason) {
   const std::lock_guard lock(bindings_mutex);
-  for_each_symbol(current(dim), [&](const Atom& symbol) { bind(symbol, symbol.sample, reason); });
+  for_each_symbol(current(dim), [&](const Atom& symbol) { bind_symbol(symbol, symbol.sample, reason); });
 }
 
 std::string binding_reason(const Dim& symbol) {
@@ -79,9 +79,9 @@ bool require_equal(OpKind op, const Dim& a, const Dim& b) {
   if (!is_symbolic(left) || !is_symbolic(right)) {
     pin(is_symbolic(left) ? left : right, reason);
   } else if (can_follow(lone_symbol(left), right)) {
-    bind(*lone_symbol(left), right, reason);
+    bind_symbol(*lone_symbol(left), right, reason);
   } else if (can_follow(lone_symbol(right), left)) {
-    bind(*lone_symbol(right), left, reason);
+    bind_symbol(*lone_symbol(right), left, reason);
   }
   // Otherwise the two agree at some sizes only, and a file fails at the others just as the program would.
   return true;

@@ -155,7 +155,7 @@ JUDGED_CASE("pools at the edges of their definitions") {
 TEST_CASE("a pinned batch is an error that names the place and the way out") {
   const Tensor x = ones({2, 3});
   const nn::Lambda reads([](const Tensor& input) { return input * input.size(0).value(); });
-  CHECK_ERROR("Dim::value() at ../tests/export/export_test.cpp:", export_to_json(reads, {x}));
+  CHECK_ERROR("Dim::value() at " __FILE__ ":", export_to_json(reads, {x}));
   CHECK_ERROR("{.dynamic_batch = false}", export_to_json(reads, {x}));
   CHECK(export_to_json(reads, {x}, {.dynamic_batch = false}).find("dimParam") == std::string::npos);
   CHECK_ERROR("fixed at 2 by reshape", export_to_json(x.as_input("x").reshape({2, 3, 1})));
