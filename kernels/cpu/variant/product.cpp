@@ -30,6 +30,7 @@ template <class T, int Rows, int Vectors>
 
     const T* b = product.b.data + column / panel_width<T> * product.b.panel_step;
     for (int64_t at : product.segments) {
+#pragma GCC unroll 2
       for (int64_t left = run; left > 0; --left, at += a_step, b += b_step) {
         V right[Vectors];
 #pragma GCC unroll 4

@@ -64,7 +64,20 @@ inline __m256i first_lanes(int count) {
   return _mm256_cmpgt_epi32(_mm256_set1_epi32(count), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
 }
 inline FloatVec load(const float* from, int count) { return wrap(_mm256_maskload_ps(from, first_lanes(count))); }
-inline void store(float* to, FloatVec value, int count) { _mm256_maskstore_ps(to, first_lanes(count), value.lanes); }
+// AVX2's masked store takes dozens of micro-operations on AMD's processors.
+inline void store(float* to, FloatVec value, int count) {
+  __m128 rest = _mm256_castps256_ps128(value.lanes);
+  if (count >= 4) {
+    _mm_storeu_ps(std::exchange(to, to + 4), rest);
+    rest = _mm256_extractf128_ps(value.lanes, 1);
+  }
+  if (count >= 8) return _mm_storeu_ps(to, rest);
+  if ((count & 2) != 0) {
+    _mm_storel_pi(reinterpret_cast<__m64*>(std::exchange(to, to + 2)), rest);
+    rest = _mm_movehl_ps(rest, rest);
+  }
+  if ((count & 1) != 0) _mm_store_ss(to, rest);
+}
 #else
 inline FloatVec load(const float* from, int count) {
   float lanes[width<float>];
