@@ -107,3 +107,9 @@ TEST_CASE("the node that fixes a dynamic axis is named") {
                              {{"Reshape", "stubborn", {"x", "shape"}, {"y"}, {}}}, {"y"}));
   CHECK_ERROR("node 'stubborn' (Reshape)", to_onnx(model));
 }
+
+TEST_CASE("an inner value whose name is not UTF-8 is not written") {
+  const OnnxModel file = model_of({{"x", float32, {3}}}, {},
+                                  {{"Relu", "", {"x"}, {"\xFF"}, {}}, {"Relu", "", {"\xFF"}, {"y"}, {}}}, {"y"});
+  CHECK_ERROR("the name of a value", file.bytes());
+}

@@ -67,8 +67,8 @@ void fill(proto::AttributeProto& to, const Attribute& attribute) {
 void fill(proto::NodeProto& to, const Node& node) {
   to.set_op_type(node.op_type);
   to.set_name(require_utf8("a node's name", node.name));
-  for (const std::string& input : node.inputs) to.add_input(input);
-  for (const std::string& output : node.outputs) to.add_output(output);
+  for (const std::string& input : node.inputs) to.add_input(require_utf8("the name of a value", input));
+  for (const std::string& output : node.outputs) to.add_output(require_utf8("the name of a value", output));
   for (const Attribute& attribute : node.attributes) fill(*to.add_attribute(), attribute);
 }
 
