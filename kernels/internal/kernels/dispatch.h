@@ -24,7 +24,7 @@ constexpr bool is_unsigned(DType dtype) {
 template <class T>
 using Type = std::type_identity<T>;
 
-/// Calls `use(Type<T>{})` with the C++ type of `dtype`. This is the only switch from dtypes to types.
+/// Calls `use(Type<T>{})` with the C++ type of `dtype`. Device code cannot throw, so it has its own, `with_type`.
 template <class Use>
 decltype(auto) visit_dtype(DType dtype, Use&& use) {
   switch (dtype) {
