@@ -26,12 +26,23 @@ nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cu
 cuda_objects = []
 cuda_deps = []
 if nvcc.found()
-  cuda_root = import('fs').parent(import('fs').parent(nvcc.full_path()))
-  cuda_header = include_directories(cuda_root / 'include', is_system: true)
+  # The nvcc on the path may be a link or a wrapper script, so nvcc itself is asked where its toolkit is.
+  cuda_header_folders = []
+  cuda_library_folders = []
+  foreach line : run_command(nvcc, '--dryrun', '-c', files('kernels/control.cu'), check: false).stderr().split('\n')
+    foreach word : line.split('"')
+      if line.startswith('#$ INCLUDES=') and word.startswith('-I') and import('fs').is_dir(word.substring(2))
+        cuda_header_folders += word.substring(2)
+      elif line.startswith('#$ LIBRARIES=') and word.startswith('-L') and not word.endswith('stubs')
+        cuda_library_folders += word.substring(2)
+      endif
+    endforeach
+  endforeach
+  cuda_header = include_directories(cuda_header_folders, is_system: true)
   foreach name, header : {'cudart_static': 'cuda_runtime.h', 'cublas': 'cublas_v2.h'}
     cuda_deps += cpp.find_library(
       name,
-      dirs: [cuda_root / 'lib64', cuda_root / 'lib'],
+      dirs: cuda_library_folders,
       has_headers: header,
       header_include_directories: cuda_header,
       required: get_option('cuda'),
