@@ -1,24 +1,54 @@
-protobuf = dependency('protobuf', include_type: 'system')
-
+# ONNX's messages come from protobuf where it is installed, and otherwise from the small classes in small/.
+protobuf = dependency('protobuf', include_type: 'system', required: get_option('protobuf'))
+protoc = find_program('protoc', required: get_option('protobuf'))
 onnx_proto_file = get_option('onnx_proto')
-if not import('fs').is_file(onnx_proto_file)
-  error('@0@ is missing: install libonnx-dev, or set -Donnx_proto to a copy of onnx.proto'.format(onnx_proto_file))
+has_protobuf = get_option('protobuf').require(
+  import('fs').is_file(onnx_proto_file),
+  error_message: '@0@ is missing: install libonnx-dev, or set -Donnx_proto to a copy of onnx.proto'.format(onnx_proto_file),
+).allowed() and protobuf.found() and protoc.found()
+
+# A test compiles these beside protobuf.
+small_proto_sources = files(
+  'small/base64.cpp',
+  'small/encoding.cpp',
+  'small/generated_classes.cpp',
+  'small/json_reader.cpp',
+  'small/json_writer.cpp',
+  'small/message.cpp',
+)
+codec_includes = include_directories('src')
+
+if has_protobuf
+  # Under a package and file name of their own, the messages can share a program with libonnx or ONNX Runtime. The full
+  # runtime is needed for JSON.
+  private_proto = custom_target(
+    input: onnx_proto_file,
+    output: 'gradcast_onnx.proto',
+    command: [find_program('sed'), '-e', 's/^package onnx;/package gradcast_onnx;/', '-e', '/LITE_RUNTIME/d', '@INPUT@'],
+    capture: true,
+  )
+  generated = custom_target(
+    input: private_proto,
+    output: ['gradcast_onnx.pb.cc', 'gradcast_onnx.pb.h'],
+    command: [protoc, '--proto_path=@OUTDIR@', '--cpp_out=@OUTDIR@', '@INPUT@'],
+  )
+  layers += static_library('gradcast_onnx_proto', generated, dependencies: protobuf, override_options: ['warning_level=0'])
+  external_deps += protobuf
+  codec_sources = files('protobuf/codec.cpp', 'protobuf/newer_fields.cpp')
+  onnx_classes = declare_dependency(sources: generated[1], include_directories: ['.', 'protobuf'], dependencies: protobuf)
+else
+  if not cpp.has_header('protozero/pbf_reader.hpp')
+    error('expected protobuf with protoc and @0@, or else protozero (libprotozero-dev)'.format(onnx_proto_file))
+  endif
+  codec_sources = small_proto_sources + files('small/codec.cpp')
+  onnx_classes = declare_dependency(include_directories: 'small')
 endif
 
-# Under a package and file name of their own, the messages can share a program with libonnx or ONNX Runtime. The full
-# runtime is needed for JSON.
-private_proto = custom_target(
-  input: onnx_proto_file,
-  output: 'gradcast_onnx.proto',
-  command: [find_program('sed'), '-e', 's/^package onnx;/package gradcast_onnx;/', '-e', '/LITE_RUNTIME/d', '@INPUT@'],
-  capture: true,
+onnx_proto = declare_dependency(include_directories: 'internal', dependencies: [data, onnx_classes])
+layers += static_library(
+  'gradcast_onnx_codec',
+  codec_sources,
+  'src/schema.cpp',
+  include_directories: codec_includes,
+  dependencies: [onnx_proto, json],
 )
-generated = custom_target(
-  input: private_proto,
-  output: ['gradcast_onnx.pb.cc', 'gradcast_onnx.pb.h'],
-  command: [find_program('protoc'), '--proto_path=@OUTDIR@', '--cpp_out=@OUTDIR@', '@INPUT@'],
-)
-
-layers += static_library('gradcast_onnx_proto', generated, dependencies: protobuf, override_options: ['warning_level=0'])
-onnx_proto = declare_dependency(sources: generated[1], include_directories: '.', dependencies: protobuf)
-external_deps += protobuf

@@ -3,8 +3,22 @@
 #include "building.h"
 #include "kernels/message.h"
 
-// Files that gradcast would not write, spelled in JSON. Protobuf's parser takes single quotes and bare keys.
+// Files that gradcast would not write, spelled in JSON.
 namespace testing {
+
+/// The tests write single quotes, bare keys and trailing commas, which only protobuf's parser would take.
+inline std::string strict_json(const std::string& relaxed) {
+  std::string json;
+  bool in_string = false;
+  for (const char letter : relaxed) {
+    in_string ^= letter == '\'';
+    if (!in_string && letter == ' ') continue;
+    if (!in_string && (letter == '}' || letter == ']') && json.ends_with(',')) json.pop_back();
+    if (!in_string && letter == ':') json.insert(json.find_last_of("{,") + 1, "\"") += '"';
+    json += letter == '\'' ? '"' : letter;
+  }
+  return json;
+}
 
 inline std::string json_value(const std::string& name, const std::string& type = "{tensorType: {elemType: 1}}") {
   return "{name: '" + name + "', type: " + type + "}";
@@ -18,8 +32,9 @@ inline std::string json_node(const std::string& op_type, const std::string& inpu
 /// A model from the input x to the output y.
 inline std::string json_model(const std::string& nodes, const std::string& in_graph = "",
                               const std::string& in_model = "", int opset = 17) {
-  return detail::message("{irVersion: 8, opsetImport: [{version: ", opset, "}], graph: {input: [", json_value("x"),
-                         "], output: [", json_value("y"), "], node: [", nodes, "], ", in_graph, "}, ", in_model, "}");
+  return strict_json(detail::message("{irVersion: 8, opsetImport: [{version: ", opset, "}], graph: {input: [",
+                                     json_value("x"), "], output: [", json_value("y"), "], node: [", nodes, "], ",
+                                     in_graph, "}, ", in_model, "}"));
 }
 
 /// A model that adds the initializers to x. The first must be named w.

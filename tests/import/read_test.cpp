@@ -111,14 +111,14 @@ JUDGED_CASE("an old file is put in order, and written again as a valid one") {
   const auto type = [](const std::string& dims) {
     return "{tensor_type: {elem_type: 1, shape: {dim: [" + dims + "]}}}";
   };
-  const OnnxModel file = read_onnx_bytes(
+  const OnnxModel file = read_onnx_bytes(strict_json(
       "{ir_version: 3, opset_import: [{domain: 'ai.onnx', version: 7}], graph: {input: [" +
       json_value("x", type("{dim_param: 'n'}, {dim_value: 2}")) + "," + json_value("w", type("{dim_value: 2}")) +
       "], output: [" + json_value("y", type("{dim_value: 1}, {dim_param: 'n'}, {dim_value: 2}")) +
       "], initializer: [{name: 'w', dims: [2], data_type: 1, float_data: [1, 2]}], node: [" +
       json_node("Unsqueeze", "'b'", "'y'", "attribute: [{name: 'axes', ints: [0]}]") +
       json_node("Constant", "", "'c'", "attribute: [{name: 'value', t: {data_type: 1, float_data: [3]}}]") +
-      json_node("Mul", "'x', 'w'", "'a'") + json_node("Add", "'a', 'c'", "'b'") + "]}}");
+      json_node("Mul", "'x', 'w'", "'a'") + json_node("Add", "'a', 'c'", "'b'") + "]}}"));
   CHECK(file.text() ==
         "opset 7\ninput x: float32[n, 2]\nweight w: float32[2] = [1, 2]\n  a = Mul(x, w)\n"
         "  c = Constant() value=float32[] = [3]\n  b = Add(a, c)\n  y = Unsqueeze(b) axes=[0]\n"
@@ -130,8 +130,9 @@ JUDGED_CASE("an old file is put in order, and written again as a valid one") {
 
 TEST_CASE("unknown sizes and ranks stay unknown") {
   const std::string type = "{tensorType: {elemType: 1, shape: {dim: [{}, {dimValue: -1}, {dimParam: '?'}]}}}";
-  const OnnxModel file = read_onnx_bytes("{opsetImport: [{version: 17}], graph: {input: [" + json_value("x") + "," +
-                                         json_value("y", type) + "], output: [" + json_value("y") + "]}}");
+  const OnnxModel file =
+      read_onnx_bytes(strict_json("{opsetImport: [{version: 17}], graph: {input: [" + json_value("x") + "," +
+                                  json_value("y", type) + "], output: [" + json_value("y") + "]}}"));
   const std::string text = read_onnx_bytes(file.bytes()).text();
   CHECK(has_text(text, "input x: float32[...]\ninput y: float32[?, ?, ?]"));
 }

@@ -59,7 +59,8 @@ TEST_CASE("sizes that are impossible or disagree with the data") {
               load_model_bytes(json_model(json_node("Add", "'x', 'w'", "'y'"), huge)));
 
   const auto with_input = [](const std::string& type) {
-    return read_onnx_bytes("{opsetImport: [{version: 17}], graph: {input: [" + json_value("x", type) + "]}}");
+    return read_onnx_bytes(
+        strict_json("{opsetImport: [{version: 17}], graph: {input: [" + json_value("x", type) + "]}}"));
   };
   CHECK_ERROR("input 'x': its type, sequence, is not supported", with_input("{sequenceType: {}}"));
   CHECK_ERROR("input 'x': its type, string, is not supported", with_input("{tensorType: {elemType: 8}}"));

@@ -1,22 +1,18 @@
 #include "protobuf_writer.h"
 
-#include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/util/json_util.h>
-
-#include <array>
 #include <climits>
 #include <set>
 
 #include "autograd/node.h"
 #include "export/marks.h"
-#include "gradcast_onnx.pb.h"
 #include "kernels/dispatch.h"
+#include "onnx_proto/codec.h"
 #include "utf8.h"
 
 namespace gradcast::detail::onnx {
 namespace {
 
-namespace proto = gradcast_onnx;
+using proto::field_start;
 
 /// All but the elements.
 proto::TensorProto heading_of(const Initializer& initializer) {
@@ -132,15 +128,6 @@ Surroundings surroundings_of(const Model& model) {
   return parts;
 }
 
-/// The tag and the length that come before a message or a string.
-std::string field_start(uint32_t number, uint64_t length) {
-  using google::protobuf::io::CodedOutputStream;
-  constexpr uint32_t length_delimited = 2;
-  std::array<uint8_t, 16> bytes{};
-  uint8_t* end = CodedOutputStream::WriteTagToArray(number << 3 | length_delimited, bytes.data());
-  return {bytes.data(), CodedOutputStream::WriteVarint64ToArray(length, end)};
-}
-
 }  // namespace
 
 int64_t element_type(DType dtype) {
@@ -245,10 +232,7 @@ std::string to_protobuf(const Model& model) {
 std::string to_json(const Model& model) {
   proto::ModelProto whole;
   if (!whole.ParseFromString(to_protobuf(model))) fail("export: protobuf cannot read the model back for JSON");
-  std::string json;
-  const auto status = google::protobuf::util::MessageToJsonString(whole, &json);
-  if (!status.ok()) fail("export: cannot write the model as JSON: ", status.ToString());
-  return json;
+  return proto::model_to_json(whole);
 }
 
 }  // namespace gradcast::detail::onnx

@@ -1,17 +1,13 @@
 #include "model_file.h"
 
-#include <google/protobuf/util/json_util.h>
-
 #include <fstream>
 #include <unordered_map>
 
-#include "gradcast_onnx.pb.h"
 #include "kernels/message.h"
+#include "onnx_proto/codec.h"
 
 namespace gradcast::detail::onnx {
 namespace {
-
-namespace proto = gradcast_onnx;
 
 std::string read_part(const std::filesystem::path& path, uint64_t offset, uint64_t count) {
   std::ifstream file(path, std::ios::binary);
@@ -54,12 +50,11 @@ std::string read_model_bytes(const std::filesystem::path& path) {
   if (error) fail("cannot read '", path.string(), "': ", error.message());
   std::string contents = read_part(path, 0, size);
   if (path.extension() != ".json") return contents;
-  proto::ModelProto model;
-  google::protobuf::util::JsonParseOptions options;
-  options.ignore_unknown_fields = true;
-  const auto status = google::protobuf::util::JsonStringToMessage(contents, &model, options);
-  if (!status.ok()) fail("'", path.string(), "' is not an ONNX model in JSON: ", status.ToString());
-  return model.SerializeAsString();
+  try {
+    return parsed(proto::model_bytes_from_json(contents)).SerializeAsString();
+  } catch (const Error& fault) {
+    fail("'", path.string(), "' is not an ONNX model in JSON: ", fault.what());
+  }
 }
 
 std::string first_departure(const std::string& file, const std::filesystem::path& folder, const std::string& fresh) {

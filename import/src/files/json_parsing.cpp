@@ -1,13 +1,7 @@
 #include "json_parsing.h"
 
-#include <google/protobuf/util/json_util.h>
-#include <google/protobuf/util/type_resolver_util.h>
-
-#include <clocale>
-
 #include "file_limits.h"
-#include "newer_fields.h"
-#include "parsing.h"
+#include "onnx_proto/codec.h"
 
 namespace gradcast::detail::importing {
 namespace {
@@ -18,7 +12,7 @@ std::string_view without_json_preamble(std::string_view text) {
   return text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
 }
 
-/// Protobuf limits only the nesting of objects, and words a missing end badly.
+/// The parsers limit only the nesting of objects, and word a missing end badly.
 void check_json_brackets(std::string_view text) {
   int depth = 0;
   char quote = 0;
@@ -38,7 +32,7 @@ void check_json_brackets(std::string_view text) {
   if (depth > 0) fail("the JSON is truncated: it ends inside ", quote != 0 ? "a string" : "an object or a list");
 }
 
-/// Protobuf's message quotes the text around the fault, and draws a pointer under it.
+/// A parser's message quotes the text around the fault, and may draw a pointer under it.
 std::string on_one_line(const std::string& text) {
   constexpr size_t most_shown = 300;
   std::string line;
@@ -49,41 +43,19 @@ std::string on_one_line(const std::string& text) {
   return line;
 }
 
-/// Protobuf reads a number in quotes by the thread's locale.
-class PlainNumbers {
- public:
-  PlainNumbers() {
-    static const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
-    before_ = uselocale(plain);
-  }
-  ~PlainNumbers() { uselocale(before_); }
-  PlainNumbers(const PlainNumbers&) = delete;
-  PlainNumbers& operator=(const PlainNumbers&) = delete;
-
- private:
-  locale_t before_;
-};
-
 }  // namespace
 
 bool starts_like_json(std::string_view text) { return without_json_preamble(text).starts_with('{'); }
 
 std::string json_to_protobuf(std::string_view text) {
-  namespace util = google::protobuf::util;
   if (!starts_like_json(text)) fail("the file is not an ONNX model in JSON: expected it to begin with '{'");
   text = without_json_preamble(text);
   check_json_brackets(text);
-  const std::string site = "type.googleapis.com";
-  const std::unique_ptr<util::TypeResolver> types(util::NewTypeResolverForDescriptorPool(site, &with_newer_fields()));
-  util::JsonParseOptions options;
-  options.ignore_unknown_fields = true;
-  const PlainNumbers plain_numbers;
-  std::string bytes;
-  const auto status =
-      util::JsonToBinaryString(types.get(), message(site, "/", proto::ModelProto::descriptor()->full_name()),
-                               {text.data(), text.size()}, &bytes, options);
-  if (!status.ok()) fail("the file is not an ONNX model in JSON: ", on_one_line(std::string(status.message())));
-  return bytes;
+  try {
+    return proto::model_bytes_from_json(text);
+  } catch (const Error& error) {
+    fail("the file is not an ONNX model in JSON: ", on_one_line(error.what()));
+  }
 }
 
 }  // namespace gradcast::detail::importing

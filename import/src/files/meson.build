@@ -1,9 +1,9 @@
 import_sources += files(
+  'census.cpp',
   'external_data.cpp',
   'functions.cpp',
   'graph_reader.cpp',
   'json_parsing.cpp',
-  'newer_fields.cpp',
   'node_order.cpp',
   'node_reader.cpp',
   'parsing.cpp',

@@ -1,6 +1,6 @@
 #include "node_reader.h"
 
-#include "newer_fields.h"
+#include "onnx_proto/newer_fields.h"
 
 namespace gradcast::detail::importing {
 namespace {
@@ -66,7 +66,7 @@ SourceNode take_node(proto::NodeProto& stored, TensorReader& tensors) {
                      {stored.input().begin(), stored.input().end()},
                      {stored.output().begin(), stored.output().end()},
                      {}},
-                    newer_string(stored, node_overload)};
+                    newer_string(stored, proto::node_overload)};
   for (proto::AttributeProto& attribute : *stored.mutable_attribute()) {
     if (attribute.name().starts_with("__")) continue;  // ONNX leaves such names to tools.
     if (source.node.op_type == "Constant" && attribute.name() == "sparse_value") attribute.set_name("value");
@@ -86,10 +86,9 @@ LocalFunction take_function(proto::FunctionProto& stored, TensorReader& tensors)
                          {},
                          {},
                          standard_opset(stored.opset_import())};
-  for (const std::string& bytes : newer_list(stored, function_defaults)) {
+  for (const std::string& bytes : newer_list(stored, proto::function_defaults)) {
     proto::AttributeProto fallback;
-    InputFile part = InputFile::in_memory("a default", bytes);
-    parse_message(part, fallback);
+    if (!fallback.ParseFromString(bytes)) fail("the default of an attribute is damaged");
     if (std::string reason = take_attribute(fallback, tensors, function.defaults); !reason.empty())
       function.unreadable = std::move(reason);
   }
@@ -124,7 +123,7 @@ LocalFunctions read_functions(Repeated<proto::FunctionProto>& stored, TensorRead
   LocalFunctions functions;
   for (proto::FunctionProto& function : stored) {
     const FunctionKey key{name_with_domain(function.domain(), function.name()),
-                          newer_string(function, function_overload)};
+                          newer_string(function, proto::function_overload)};
     try {
       if (!functions.try_emplace(key, take_function(function, tensors)).second) fail("it is defined twice");
     } catch (const Error& error) {

@@ -5,8 +5,7 @@
 
 namespace gradcast::detail::importing {
 
-template <class Message>
-using Repeated = google::protobuf::RepeatedPtrField<Message>;
+using proto::Repeated;
 
 inline bool is_standard_domain(const std::string& domain) { return domain.empty() || domain == "ai.onnx"; }
 

@@ -4,12 +4,12 @@
 #include <sstream>
 
 #include "export/marks.h"
-#include "newer_fields.h"
+#include "onnx_proto/newer_fields.h"
 
 namespace gradcast::detail::importing {
 namespace {
 
-std::string note_of(const google::protobuf::Message& owner, const NewerField& field, std::string_view key) {
+std::string note_of(const proto::Message& owner, const proto::NewerField& field, std::string_view key) {
   for (const std::string& bytes : newer_list(owner, field)) {
     proto::StringStringEntryProto entry;
     if (entry.ParseFromString(bytes) && entry.key() == key) return entry.value();
@@ -25,7 +25,7 @@ struct ModuleWeight {
 /// By the name of the argument, from lines such as "p_head_bias: PARAMETER target='head.bias'".
 std::unordered_map<std::string, ModuleWeight> module_weights(const proto::GraphProto& graph) {
   std::unordered_map<std::string, ModuleWeight> weights;
-  std::istringstream lines(note_of(graph, graph_metadata, "pkg.torch.export.ExportedProgram.graph_signature"));
+  std::istringstream lines(note_of(graph, proto::graph_metadata, "pkg.torch.export.ExportedProgram.graph_signature"));
   for (std::string line; std::getline(lines, line);) {
     const bool is_parameter = line.find(": PARAMETER target='") != line.npos;
     if (!is_parameter && line.find(": BUFFER target='") == line.npos) continue;
@@ -38,7 +38,7 @@ std::unordered_map<std::string, ModuleWeight> module_weights(const proto::GraphP
 /// The weights of the call that a node came from, which is noted as "... args = (%x, %p_head_weight, %p_head_bias)".
 std::vector<const ModuleWeight*> call_weights(const proto::NodeProto& node,
                                               const std::unordered_map<std::string, ModuleWeight>& weights) {
-  const std::string call = note_of(node, node_metadata, "pkg.torch.onnx.fx_node");
+  const std::string call = note_of(node, proto::node_metadata, "pkg.torch.onnx.fx_node");
   std::vector<const ModuleWeight*> found;
   for (size_t start = call.find('%'); start != call.npos; start = call.find('%', start + 1)) {
     const auto weight = weights.find(call.substr(start + 1, call.find_first_of("%,)] ", start + 1) - start - 1));
@@ -69,10 +69,10 @@ std::unordered_map<std::string, std::string> pytorch_marks(const proto::GraphPro
   std::unordered_map<std::string, std::string> marks;
   for (const auto* values : {&graph.input(), &graph.value_info()}) {
     for (const proto::ValueInfoProto& value : *values) {
-      const std::string kind = note_of(value, value_metadata, "pkg.torch.export.graph_signature.InputSpec.kind");
+      const std::string kind = note_of(value, proto::value_metadata, "pkg.torch.export.graph_signature.InputSpec.kind");
       if (!kind.empty()) marks[value.name()] = kind == "PARAMETER" ? onnx::parameter_mark : onnx::buffer_mark;
       // Such as "['token', 'val_6']".
-      const std::string sources = note_of(value, value_metadata, "pkg.onnxscript.optimizer.folded_from");
+      const std::string sources = note_of(value, proto::value_metadata, "pkg.onnxscript.optimizer.folded_from");
       if (!kind.empty() || sources.empty() || is_parameter.empty()) continue;
       std::string& mark = marks[value.name()] = onnx::constant_mark;
       std::istringstream names(sources);

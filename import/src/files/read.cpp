@@ -30,9 +30,7 @@ auto naming_file(const InputFile& file, const Work& work) {
 
 OnnxModel read_model_file(InputFile file, Encoding encoding, const std::filesystem::path& path) {
   return naming_file(file, [&] {
-#if GOOGLE_PROTOBUF_VERSION < 4022000
-    const google::protobuf::LogSilencer silence;  // It would print a line for each string that is not UTF-8.
-#endif
+    [[maybe_unused]] const proto::LogSilencer silence;
     proto::ModelProto stored = parse_model(file, encoding);
     return OnnxModel(std::make_shared<onnx::Model>(read_graph(stored, path)));
   });

@@ -13,7 +13,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "ONNX's raw data is little-endian");
 
-StoredType stored_type(DType dtype, const google::protobuf::RepeatedField<int64_t>& dims) {
+StoredType stored_type(DType dtype, const proto::Numbers<int64_t>& dims) {
   if (dims.size() > max_rank) fail("found ", dims.size(), " axes, but a tensor can have ", max_rank);
   StoredType type{dtype, {dims.begin(), dims.end()}, 0};
   Shape shape;
@@ -24,7 +24,7 @@ StoredType stored_type(DType dtype, const google::protobuf::RepeatedField<int64_
 
 /// A list holds narrower integers, and the bits of float16, in the low bytes of its numbers.
 template <class Number>
-Tensor from_listed(const StoredType& type, const google::protobuf::RepeatedField<Number>& numbers) {
+Tensor from_listed(const StoredType& type, const proto::Numbers<Number>& numbers) {
   const size_t width = element_size(type.dtype);
   if (numbers.size() * uint64_t{width} != type.bytes)
     fail("found ", numbers.size(), " elements, but the shape ", type.sizes, " has ", type.bytes / width);

@@ -1,10 +1,10 @@
-#include "newer_fields.h"
+#include "onnx_proto/newer_fields.h"
 
 #include <google/protobuf/descriptor.pb.h>
 
-#include "parsing.h"
+#include "descriptors.h"
 
-namespace gradcast::detail::importing {
+namespace gradcast::detail::proto {
 namespace {
 
 void define_newer_field(google::protobuf::DescriptorProto& owner, const NewerField& field) {
@@ -22,7 +22,7 @@ void define_newer_field(google::protobuf::DescriptorProto& owner, const NewerFie
 
 }  // namespace
 
-std::vector<std::string> newer_list(const google::protobuf::Message& owner, const NewerField& field) {
+std::vector<std::string> newer_list(const Message& owner, const NewerField& field) {
   const google::protobuf::Reflection& reflection = *owner.GetReflection();
   std::vector<std::string> elements;
   if (const auto* known = owner.GetDescriptor()->FindFieldByNumber(field.number)) {
@@ -40,15 +40,10 @@ std::vector<std::string> newer_list(const google::protobuf::Message& owner, cons
   return elements;
 }
 
-std::string newer_string(const google::protobuf::Message& owner, const NewerField& field) {
-  const std::vector<std::string> values = newer_list(owner, field);
-  return values.empty() ? "" : values.back();
-}
-
 const google::protobuf::DescriptorPool& with_newer_fields() {
   static const auto pool = [] {
     google::protobuf::FileDescriptorProto file;
-    proto::ModelProto::descriptor()->file()->CopyTo(&file);
+    ModelProto::descriptor()->file()->CopyTo(&file);
     for (google::protobuf::DescriptorProto& owner : *file.mutable_message_type()) {
       for (const NewerField& field :
            {node_overload, function_overload, function_defaults, value_metadata, node_metadata, graph_metadata}) {
@@ -62,4 +57,4 @@ const google::protobuf::DescriptorPool& with_newer_fields() {
   return *pool;
 }
 
-}  // namespace gradcast::detail::importing
+}  // namespace gradcast::detail::proto

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <google/protobuf/descriptor.h>
-#include <google/protobuf/message.h>
-
 #include <string>
 #include <vector>
 
-// Fields that ONNX added after version 1.12, whose definitions the library may be built with.
-namespace gradcast::detail::importing {
+#include "codec.h"
+
+// Fields that ONNX added after version 1.12, whose definitions protobuf may be given.
+namespace gradcast::detail::proto {
 
 struct NewerField {
   const char* owner;
@@ -24,10 +23,11 @@ inline constexpr NewerField node_metadata{"NodeProto", "metadata_props", 9, "Str
 inline constexpr NewerField graph_metadata{"GraphProto", "metadata_props", 16, "StringStringEntryProto"};
 
 /// The bytes of each element.
-std::vector<std::string> newer_list(const google::protobuf::Message& owner, const NewerField& field);
-std::string newer_string(const google::protobuf::Message& owner, const NewerField& field);
+std::vector<std::string> newer_list(const Message& owner, const NewerField& field);
 
-/// ONNX's definitions with these fields in them, since JSON's parser drops a field that it does not know.
-const google::protobuf::DescriptorPool& with_newer_fields();
+inline std::string newer_string(const Message& owner, const NewerField& field) {
+  const std::vector<std::string> values = newer_list(owner, field);
+  return values.empty() ? "" : values.back();
+}
 
-}  // namespace gradcast::detail::importing
+}  // namespace gradcast::detail::proto
