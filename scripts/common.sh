@@ -4,7 +4,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build_packages=(g++ binutils meson ninja-build pkg-config libeigen3-dev libprotobuf-dev protobuf-compiler libonnx-dev
   zlib1g-dev libcli11-dev nlohmann-json3-dev libpng-dev libjpeg-dev)
-test_packages=(locales doctest-dev dataset-fashion-mnist)
+test_packages=(locales doctest-dev libprotozero-dev dataset-fashion-mnist)
 
 # Installs those of the given Debian packages that are missing.
 install_packages() {

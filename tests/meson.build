@@ -49,6 +49,9 @@ foreach folder : ['kernels', 'autograd', 'op_table', 'compile', 'nn', 'optim', '
 endforeach
 
 subdir('fuzz')
+if has_protobuf and cpp.has_header('protozero/pbf_reader.hpp', required: get_option('tests'))
+  subdir('wire')
+endif
 
 # The shim needs Linux's ways of protecting memory.
 if host_machine.system() == 'linux'

@@ -44,6 +44,14 @@ uint64_t take_number(Kind kind, const char*& next, const char* end) {
   return bits;
 }
 
+bool next_field(pbf_reader& reader) {
+  constexpr size_t longest_tag = 5;  // Protozero would cut a longer one short.
+  const size_t before = reader.length();
+  const bool found = reader.next();
+  if (before - reader.length() > longest_tag) throw protozero::invalid_tag_exception();
+  return found;
+}
+
 /// The bytes of the current field's value, after its length if it has one.
 std::string_view take_value(pbf_reader& reader) {
   const char* start = reader.data().data();
@@ -78,7 +86,7 @@ void merge_numbers(Message& message, const FieldSchema& field, std::string_view 
 
 void merge(Message& message, std::string_view bytes, int depth) {
   if (depth > deepest_nesting) throw protozero::exception();
-  for (pbf_reader reader(bytes.data(), bytes.size()); reader.next();) {
+  for (pbf_reader reader(bytes.data(), bytes.size()); next_field(reader);) {
     const FieldSchema* field = message.schema().field(reader.tag());
     const WireType found = reader.wire_type();
     const std::string_view value = take_value(reader);
