@@ -9,6 +9,7 @@ layers += static_library(
     'src/dropout.cpp',
     'src/embedding.cpp',
     'src/init.cpp',
+    'src/init_order.cpp',
     'src/linear.cpp',
     'src/loss.cpp',
     'src/module.cpp',

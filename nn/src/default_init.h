@@ -5,13 +5,16 @@
 #include <cmath>
 
 #include "autograd/symbolic.h"
+#include "init_order.h"
 
 namespace gradcast::detail {
 
 /// PyTorch's default for most weights and biases: uniform within one over the root of `fan_in`.
 inline Parameter default_parameter(const char* name, const Shape& shape, const Dim& fan_in) {
   const double bound = sample(fan_in) > 0 ? 1 / std::sqrt(static_cast<double>(sample(fan_in))) : 0;
-  return Parameter((2 * rand(shape) - 1) * bound, name);
+  Parameter parameter(zeros(shape), name);
+  initialize_slot(parameter, [bound](const Tensor& slot) { return (2 * rand(slot.shape()) - 1) * bound; });
+  return parameter;
 }
 
 }  // namespace gradcast::detail

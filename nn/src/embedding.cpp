@@ -1,12 +1,15 @@
 #include <gradcast/nn/embedding.h>
+#include <gradcast/nn/init.h>
 #include <gradcast/ops.h>
 
+#include "init_order.h"
 #include "kernels/message.h"
 
 namespace gradcast::nn {
 
 Embedding::Embedding(int64_t num_embeddings, int64_t embedding_dim, const EmbeddingOptions& options)
-    : options(options), weight(randn({num_embeddings, embedding_dim}), "weight") {
+    : options(options), weight(zeros({num_embeddings, embedding_dim}), "weight") {
+  init::normal_(weight);
   if (!options.padding_idx) return;
   int64_t row = *options.padding_idx;
   if (row < -num_embeddings || row >= num_embeddings)
@@ -14,7 +17,8 @@ Embedding::Embedding(int64_t num_embeddings, int64_t embedding_dim, const Embedd
                  num_embeddings - 1);
   if (row < 0) row += num_embeddings;
   this->options.padding_idx = row;
-  weight.assign(where(arange(num_embeddings).unsqueeze(1) == row, 0, weight));
+  detail::initialize_slot(
+      weight, [=](const Tensor& drawn) { return where(arange(num_embeddings).unsqueeze(1) == row, 0, drawn); });
 }
 
 Tensor Embedding::forward(const Tensor& index) const { return embedding(index, weight, options.padding_idx); }

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "autograd/node.h"
+#include "init_order.h"
 
 // Only the four basic operations and square roots appear here, which round the same way on every platform.
 namespace gradcast::nn::init {
@@ -62,6 +63,16 @@ void orthonormalize(std::span<double> rows, size_t length) {
   }
 }
 
+Tensor orthogonal_like(const Tensor& weight, double gain) {
+  const auto columns = static_cast<int64_t>(fans_of("orthogonal_", weight).in);
+  const int64_t rows = sizes_of(weight)[0];
+  const auto [count, length] = std::minmax(rows, columns);
+  std::vector<double> values = randn({count, length}, {.dtype = float64}).to_vector<double>();
+  orthonormalize(values, length);
+  const Tensor wide = tensor(values, {count, length}) * gain;
+  return (rows <= columns ? wide : wide.t()).reshape(weight.shape());
+}
+
 }  // namespace
 
 double calculate_gain(Nonlinearity nonlinearity, double negative_slope) {
@@ -76,18 +87,22 @@ double calculate_gain(Nonlinearity nonlinearity, double negative_slope) {
   fail("calculate_gain: found the number ", static_cast<int>(nonlinearity), ", expected a Nonlinearity");
 }
 
-void constant_(const Tensor& slot, double value) { slot.assign(full_like(slot, value)); }
+void constant_(const Tensor& slot, double value) {
+  initialize_slot(slot, [=](const Tensor& like) { return full_like(like, value); });
+}
 void zeros_(const Tensor& slot) { constant_(slot, 0); }
 void ones_(const Tensor& slot) { constant_(slot, 1); }
 
 void uniform_(const Tensor& slot, double low, double high) {
   if (!(low <= high)) fail("uniform_: found the bounds ", low, " and ", high, ", expected the lower one first");
-  slot.assign(rand(slot.shape(), {.dtype = slot.dtype()}) * (high - low) + low);
+  initialize_slot(slot,
+                  [=](const Tensor& like) { return rand(like.shape(), {.dtype = like.dtype()}) * (high - low) + low; });
 }
 
 void normal_(const Tensor& slot, double mean, double stddev) {
   if (!(stddev >= 0)) fail("normal_: found the standard deviation ", stddev, ", expected 0 or more");
-  slot.assign(randn(slot.shape(), {.dtype = slot.dtype()}) * stddev + mean);
+  initialize_slot(slot,
+                  [=](const Tensor& like) { return randn(like.shape(), {.dtype = like.dtype()}) * stddev + mean; });
 }
 
 void xavier_uniform_(const Tensor& weight, double gain) {
@@ -107,13 +122,7 @@ void kaiming_normal_(const Tensor& weight, const KaimingOptions& options) {
 }
 
 void orthogonal_(const Tensor& weight, double gain) {
-  const auto columns = static_cast<int64_t>(fans_of("orthogonal_", weight).in);
-  const int64_t rows = sizes_of(weight)[0];
-  const auto [count, length] = std::minmax(rows, columns);
-  std::vector<double> values = randn({count, length}, {.dtype = float64}).to_vector<double>();
-  orthonormalize(values, length);
-  const Tensor wide = tensor(values, {count, length}) * gain;
-  weight.assign((rows <= columns ? wide : wide.t()).reshape(weight.shape()));
+  initialize_slot(weight, [=](const Tensor& like) { return orthogonal_like(like, gain); });
 }
 
 }  // namespace gradcast::nn::init

@@ -93,6 +93,28 @@ TEST_CASE("orthogonal_ gives the same bits everywhere") {
   CHECK(weight[4][4].item<double>() == 0x1.974a9e392a3b2p-2);
 }
 
+TEST_CASE("layers draw from left to right, in whichever order the compiler makes them") {
+  manual_seed(1);
+  const Sequential braced{Embedding(3, 4, {.padding_idx = 1}), Sequential{Linear(4, 4), Conv1d(2, 2, 1)},
+                          TransformerEncoderLayer(4, 2, {.dim_feedforward = 4})};
+  const Tensor next = rand({2});
+  manual_seed(1);
+  const Sequential net(Embedding(3, 4, {.padding_idx = 1}), Sequential(Linear(4, 4), Conv1d(2, 2, 1)),
+                       TransformerEncoderLayer(4, 2, {.dim_feedforward = 4}));
+  CHECK_SAME(rand({2}), next);
+  for (const auto& [name, value] : net.state_dict()) CHECK_SAME(value, braced.state_dict().at(name));
+}
+
+TEST_CASE("a Sequential leaves named layers, and assigned weights, as they are") {
+  const Linear first(2, 2), second(2, 2);
+  const Tensor before = first.state_dict().at("weight");
+  const Sequential named(second, first);
+  CHECK_SAME(first.weight, before);
+  second.bias.assign(ones({2}));
+  const Sequential copies{Linear(second), Linear(first)};
+  CHECK_SAME(second.bias, ones({2}));
+}
+
 TEST_CASE("an embedding's padding row starts at zero") {
   CHECK_SAME(Embedding(3, 2, {.padding_idx = -1}).weight[2], zeros({2}));
 }

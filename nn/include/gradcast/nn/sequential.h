@@ -60,8 +60,13 @@ class AnyModule {
 class Sequential : public Module<Sequential> {
  public:
   Sequential() = default;
-  template <class... Rest>
-  explicit Sequential(const AnyModule& first, const Rest&... rest) : layers_{first, AnyModule(rest)...} {}
+  /// Layers that are made in the call get their first weights from left to right, whichever order the compiler makes
+  /// them in. If one of them draws numbers other than through `nn::init`, write braces, which fix the order.
+  template <class... Layers>
+  requires(sizeof...(Layers) > 1) explicit Sequential(Layers&&... layers) : layers_{AnyModule(layers)...} {
+    order_draws({!std::is_lvalue_reference_v<Layers>...});
+  }
+  explicit Sequential(const AnyModule& only) : layers_{only} {}
 
   void push_back(AnyModule layer) { layers_.push_back(std::move(layer)); }
   int size() const { return static_cast<int>(layers_.size()); }
@@ -74,6 +79,7 @@ class Sequential : public Module<Sequential> {
 
  private:
   size_t position(int index) const;
+  void order_draws(std::initializer_list<bool> is_temporary) const;
 
   std::vector<AnyModule> layers_;
 };
