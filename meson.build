@@ -8,8 +8,14 @@ project(
 )
 
 cpp = meson.get_compiler('cpp')
+is_wasm = host_machine.system() == 'emscripten'
 # Contraction would make results depend on the compiler; kernels ask for fused multiply-adds by name.
 add_project_arguments('-ffp-contract=off', '-Werror=switch', language: 'cpp')
+
+# What every program that uses gradcast needs under Emscripten.
+exception_args = is_wasm ? ['-fwasm-exceptions'] : []
+program_link_args = is_wasm ? exception_args + ['-sALLOW_MEMORY_GROWTH', '-sSTACK_SIZE=1MB'] : []
+add_project_arguments(exception_args, language: 'cpp')
 
 # Each layer sees only the headers of the layers that it names as dependencies, all of them above it here.
 layers = []
@@ -53,11 +59,23 @@ if has_cuda
   )
 endif
 
-gradcast_dep = declare_dependency(link_with: gradcast, include_directories: public_includes)
+gradcast_dep = declare_dependency(
+  link_with: gradcast,
+  include_directories: public_includes,
+  compile_args: exception_args,
+  link_args: program_link_args,
+)
 meson.override_dependency('gradcast', gradcast_dep)
-import('pkgconfig').generate(gradcast, description: 'Trains small neural nets in C++ and exports them to ONNX')
+import('pkgconfig').generate(
+  gradcast,
+  description: 'Trains small neural nets in C++ and exports them to ONNX',
+  extra_cflags: exception_args,
+  libraries: program_link_args,
+)
 
-if not meson.is_subproject()
+if is_wasm
+  subdir('wasm')
+elif not meson.is_subproject()
   subdir('cli')
   # It is defined here so that it is build/gradcast.
   executable(

@@ -1,4 +1,4 @@
-zlib = dependency('zlib')
+zlib = dependency('zlib', required: get_option('zlib'))
 json = dependency('nlohmann_json', include_type: 'system')
 external_deps += zlib
 
@@ -22,6 +22,7 @@ data_sources = files(
   'src/safetensors_header.cpp',
   'src/stored_elements.cpp',
 )
+data_sources += files(zlib.found() ? 'src/unzipped_file.cpp' : 'src/unzipped_file_without_zlib.cpp')
 data_args = []
 image_libraries = []
 foreach format : ['png', 'jpeg']

@@ -1,5 +1,6 @@
 eigen = dependency('eigen3', version: '>=3.4', include_type: 'system')
-threads = dependency('threads')
+# Threads in a browser need special headers, so there the kernels run on the caller's.
+threads = is_wasm ? dependency('', required: false) : dependency('threads')
 
 kernels_includes = include_directories('include', 'internal')
 cpu_includes = include_directories('src', 'cpu')
@@ -20,7 +21,7 @@ kernels_lib = static_library(
 )
 kernels = declare_dependency(include_directories: kernels_includes)
 
-layers += kernels_lib
+layers += [kernels_lib, baseline_kernels]
 public_includes += include_directories('include')
 external_deps += [threads, cpp.find_library('dl', required: false)]
 install_subdir('include/gradcast', install_dir: get_option('includedir'))

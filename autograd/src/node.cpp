@@ -46,8 +46,8 @@ Value Value::of_type(const ValueType& type) {
 }
 
 void Value::allocate(const Sizes& strides) {
-  storage =
-      std::make_shared<Storage>(backend_of(view.device), std::max<size_t>(view.count() * element_size(view.dtype), 1));
+  storage = std::make_shared<Storage>(backend_of(view.device),
+                                      std::max<uint64_t>(view.count() * element_size(view.dtype), 1));
   view.data = storage->data();
   view.strides = strides;
 }

@@ -26,7 +26,8 @@ std::string element_text(T value) {
     const auto format = plain ? std::chars_format::fixed : std::chars_format::scientific;
     return std::isnan(value)
                ? "nan"
-               : std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), value, format, 4).ptr);
+               : std::string(digits.data(),
+                             std::to_chars(digits.data(), digits.data() + digits.size(), value, format, 4).ptr);
   } else if constexpr (std::is_same_v<T, bool>) {
     return value ? "true" : "false";
   } else {

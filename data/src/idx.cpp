@@ -1,12 +1,11 @@
 #include <gradcast/data/idx.h>
 #include <gradcast/ops/creation.h>
-#include <zlib.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
 
 #include "kernels/message.h"
+#include "unzipped_file.h"
 
 namespace gradcast::data {
 
@@ -16,21 +15,18 @@ namespace {
 
 using Bytes = std::vector<uint8_t>;
 
-/// Reads a file, inflating it if it is gzip.
 class Source {
  public:
   explicit Source(const std::filesystem::path& path)
-      : name_(path.string()), file_(gzopen(name_.c_str(), "rbe"), gzclose) {
-    if (!file_) reject(std::generic_category().message(errno));
-  }
+      : name_(path.string()), read_(detail::open_unzipped("read_idx", path)) {}
 
   /// Memory grows with the bytes that really arrive, so a header cannot claim a huge allocation.
-  Bytes take(size_t count, const char* what) {
+  Bytes take(uint64_t count, const char* what) {
     Bytes bytes;
     while (bytes.size() < count) {
-      const size_t before = bytes.size(), step = std::min<size_t>(count - before, 1 << 22);
+      const size_t before = bytes.size(), step = std::min<uint64_t>(count - before, 1 << 22);
       bytes.resize(before + step);
-      const size_t got = read(bytes.data() + before, step);
+      const size_t got = read_(bytes.data() + before, step);
       if (got < step) reject("the file ends after ", before + got, " of the ", count, " bytes of its ", what);
     }
     return bytes;
@@ -38,7 +34,7 @@ class Source {
 
   void expect_end() {
     uint8_t extra = 0;
-    if (read(&extra, 1) != 0) reject("the file goes on after the data that its header announces");
+    if (read_(&extra, 1) != 0) reject("the file goes on after the data that its header announces");
   }
 
   template <class... Parts>
@@ -47,17 +43,8 @@ class Source {
   }
 
  private:
-  size_t read(uint8_t* to, size_t count) {
-    const int got = gzread(file_.get(), to, count);
-    int status = Z_OK;
-    gzerror(file_.get(), &status);
-    if (status == Z_ERRNO) reject(std::generic_category().message(errno));
-    if (status != Z_OK) reject("the gzip stream is ", status == Z_BUF_ERROR ? "cut short" : "damaged");
-    return got;
-  }
-
   std::string name_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
+  detail::ReadBytes read_;
 };
 
 template <class T>
@@ -78,11 +65,11 @@ template <class Stored>
 Tensor read_elements(Source& source, int rank) {
   const Bytes sizes = source.take(size_t{4} * rank, "sizes");
   Shape shape;
-  size_t count = 1;
+  uint64_t count = 1;
   for (size_t at = 0; at < sizes.size(); at += 4) {
     const auto size = big_endian<uint32_t>(&sizes[at]);
     shape.push_back(size);
-    if (__builtin_mul_overflow(count, size, &count) || count > size_t{1} << 40)
+    if (__builtin_mul_overflow(count, size, &count) || count > uint64_t{1} << 40)
       source.reject("its sizes ", shape, " exceed 2^40 elements");
   }
   const Bytes bytes = source.take(count * sizeof(Stored), "data");

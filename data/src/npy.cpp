@@ -91,12 +91,13 @@ class HeaderParser {
     if (accept("[")) file_.reject("found an array of records, expected one of plain numbers");
     const std::string_view type = text();
     const bool has_order = type.size() > 1 && std::string_view("<>|=").find(type[0]) != std::string_view::npos;
-    const auto* found = has_order ? std::find(type_codes.begin(), type_codes.end(), type.substr(1)) : type_codes.end();
-    if (found == type_codes.end()) {
+    const size_t found =
+        std::find(type_codes.begin(), type_codes.end(), has_order ? type.substr(1) : "?") - type_codes.begin();
+    if (found == type_codes.size()) {
       file_.reject("found the element type ", quoted_text(type), type == "|O" ? " (pickled Python objects)" : "",
                    ", expected booleans, integers or real numbers of up to 64 bits");
     }
-    header_.stored.type = static_cast<StoredType>(found - type_codes.begin());
+    header_.stored.type = static_cast<StoredType>(found);
     header_.stored.big_endian = type[0] == '>';
   }
 

@@ -60,9 +60,9 @@ class HeaderParser final : public json::json_sax_t {
       header_.metadata[field_] = text;
       return true;
     }
-    const auto* found = std::find(type_names.begin(), type_names.end(), text);
-    if (!at_field("dtype") || found == type_names.end()) unexpected(quoted_text(text));
-    entry_.stored.type = static_cast<StoredType>(found - type_names.begin());
+    const size_t found = std::find(type_names.begin(), type_names.end(), text) - type_names.begin();
+    if (!at_field("dtype") || found == type_names.size()) unexpected(quoted_text(text));
+    entry_.stored.type = static_cast<StoredType>(found);
     return true;
   }
 

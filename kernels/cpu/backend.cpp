@@ -64,7 +64,7 @@ class CpuBackend final : public Backend {
     }
   }
 
-  void* allocate(size_t bytes) override { return pool_allocate(bytes); }
+  void* allocate(uint64_t bytes) override { return pool_allocate(bytes); }
   void release(void* data, size_t bytes) noexcept override { pool_release(data, bytes); }
   Kernel find_kernel(OpKind kind, DType dtype) const override {
     return kernels_[static_cast<int>(kind)][static_cast<int>(dtype)];

@@ -19,7 +19,8 @@ constexpr size_t least_cache_limit = size_t{64} << 20;
 constexpr size_t most_pooled = size_t{128} << 20;
 
 // The byte before the data holds its distance from malloc's pointer; aligned_alloc would bypass the per-thread cache.
-void* system_allocate(size_t bytes) {
+void* system_allocate(uint64_t bytes) {
+  if (bytes > PTRDIFF_MAX) return nullptr;  // A 32-bit size_t would wrap.
   if (!reuse_memory) {
     void* exact = nullptr;
     return posix_memalign(&exact, alignment, bytes) == 0 ? exact : nullptr;
@@ -98,13 +99,13 @@ Pool& pool() {
   return *instance;
 }
 
-bool is_pooled(size_t bytes) { return reuse_memory && bytes >= least_pooled && bytes <= most_pooled; }
+bool is_pooled(uint64_t bytes) { return reuse_memory && bytes >= least_pooled && bytes <= most_pooled; }
 
 }  // namespace
 
-void* pool_allocate(size_t bytes) {
+void* pool_allocate(uint64_t bytes) {
   const bool pooled = is_pooled(bytes);
-  const size_t rounded = pooled ? SizeClass(bytes).bytes : bytes;
+  const uint64_t rounded = pooled ? SizeClass(bytes).bytes : bytes;
   void* data = pooled ? pool().take(SizeClass(bytes)) : nullptr;
   if (data == nullptr) data = system_allocate(rounded);
   if (data == nullptr) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace gradcast::detail::cpu {
 
@@ -15,7 +16,7 @@ inline constexpr size_t alignment = 64;
 
 /// Aligned memory from a pool. A training step asks for the same sizes each time, so after the first one it causes no
 /// page faults.
-void* pool_allocate(size_t bytes);
+void* pool_allocate(uint64_t bytes);
 void pool_release(void* data, size_t bytes) noexcept;
 
 }  // namespace gradcast::detail::cpu

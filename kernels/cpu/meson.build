@@ -26,10 +26,10 @@ variant_sources = files(
   'variant/winograd.cpp',
 )
 
-variants = {'baseline': []}
+wider_variants = {}
 if host_machine.cpu_family() == 'x86_64' and get_option('isa_variants')
   cpu_args += '-DGC_X86_VARIANTS'
-  variants += {
+  wider_variants = {
     'avx2': ['-mavx2', '-mfma'],
     'avx512': ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl', '-mfma'],
   }
@@ -44,12 +44,22 @@ variant_args = ['-fwrapv', '-fno-math-errno', '-DEIGEN_FAST_MATH=0', '-DEIGEN_NO
   '-Wno-ignored-attributes',
 )
 
-foreach name, flags : variants
+# Eigen reaches WebAssembly's SIMD through Emscripten's SSE headers. The rest of that build is optimised for size.
+baseline_args = is_wasm ? ['-msimd128', '-msse4.1', '-O3'] : []
+baseline_kernels = static_library(
+  'gradcast_kernels_baseline',
+  variant_sources,
+  cpp_args: [variant_args, baseline_args, '-DGC_VARIANT_ENTRY=gradcast_kernels_baseline', '-DGC_IS_BASELINE=1'],
+  include_directories: [kernels_includes, cpu_includes],
+  dependencies: eigen,
+)
+
+foreach name, flags : wider_variants
   entry = 'gradcast_kernels_' + name
   variant = static_library(
     entry,
     variant_sources,
-    cpp_args: variant_args + flags + ['-DGC_VARIANT_ENTRY=' + entry, '-DGC_IS_BASELINE=@0@'.format(flags == [] ? 1 : 0)],
+    cpp_args: [variant_args, flags, '-DGC_VARIANT_ENTRY=' + entry, '-DGC_IS_BASELINE=0'],
     include_directories: [kernels_includes, cpu_includes],
     dependencies: eigen,
     override_options: ['b_lto=false'],

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "kernels/backend.h"
+#include "kernels/message.h"
 #include "memory.h"
 
 namespace gradcast::detail::cpu {
@@ -57,12 +58,13 @@ Scratch::~Scratch() {
   }
 }
 
-void* Scratch::take_bytes(size_t bytes) {
+void* Scratch::take_bytes(uint64_t bytes) {
+  if (bytes > PTRDIFF_MAX - stack.used) fail("out of memory: a kernel needs ", bytes, " bytes to work in");
   const size_t start = stack.used;
   stack.used += (bytes / alignment + 1) * alignment;
   if (stack.used <= stack.capacity) return stack.data + start;
   stack.wanted = std::max(stack.wanted, confined ? stack.used : std::min(stack.used, most_kept));
-  overflow_ = new (pool_allocate(alignment + bytes)) Overflow{overflow_, alignment + bytes};
+  overflow_ = new (pool_allocate(alignment + bytes)) Overflow{overflow_, static_cast<size_t>(alignment + bytes)};
   return reinterpret_cast<char*>(overflow_) + alignment;
 }
 

@@ -14,7 +14,7 @@ class Scratch {
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
 
-  void* take_bytes(size_t bytes);
+  void* take_bytes(uint64_t bytes);
 
   template <class T>
   T* take(int64_t count) {

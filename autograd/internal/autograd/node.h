@@ -11,7 +11,7 @@ namespace gradcast::detail {
 /// A block of a backend's memory.
 class Storage {
  public:
-  Storage(Backend& backend, size_t bytes) : backend_(backend), bytes_(bytes), data_(backend.allocate(bytes)) {}
+  Storage(Backend& backend, uint64_t bytes) : backend_(backend), bytes_(bytes), data_(backend.allocate(bytes)) {}
   ~Storage() { backend_.release(data_, bytes_); }
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;

@@ -147,7 +147,7 @@ inline FloatVec log(FloatVec x) {
   const FloatVec scaled = x * select(tiny, FloatVec(0x1p24), FloatVec(1));
   return wrap(eigen::plog(scaled.lanes)) - select(tiny, FloatVec(16.635532333438686), FloatVec(0));
 }
-inline FloatVec tanh(FloatVec x) { return select(is_nan(x), x, wrap(eigen::generic_fast_tanh_float(x.lanes))); }
+inline FloatVec tanh(FloatVec x) { return select(is_nan(x), x, wrap(eigen::ptanh(x.lanes))); }
 inline FloatVec abs(FloatVec x) { return wrap(eigen::pabs(x.lanes)); }
 inline FloatVec floor(FloatVec x) { return wrap(eigen::pfloor(x.lanes)); }
 inline FloatVec ceil(FloatVec x) { return wrap(eigen::pceil(x.lanes)); }

@@ -92,7 +92,7 @@ class Backend {
   virtual ~Backend() = default;
 
   /// Memory aligned to 64 bytes.
-  virtual void* allocate(size_t bytes) = 0;
+  virtual void* allocate(uint64_t bytes) = 0;
   virtual void release(void* data, size_t bytes) noexcept = 0;
 
   /// The host's memory is free again on return.
