@@ -82,3 +82,38 @@ install_jax() {
     "$GRADCAST_JAX/bin/pip" install -q jax
   fi
 }
+
+# Puts Emscripten on the path, with the libraries that the core needs, creating its environments if need be.
+install_emscripten() {
+  local home=${GRADCAST_EMSCRIPTEN:-${XDG_CACHE_HOME:-$HOME/.cache}/gradcast/emscripten} tool
+  local packages=(emscripten=4.0.9 eigen=5 nlohmann_json doctest)
+  install_packages meson ninja-build pkg-config libprotozero-dev
+  if [[ $(cat "$home/gradcast-packages" 2>/dev/null) != "${packages[*]}" ]]; then
+    tool=$(conda_tool) || { echo "Emscripten comes from conda-forge: install micromamba, mamba or conda" >&2; exit 1; }
+    echo "Installing Emscripten into $home" >&2
+    "$tool" create -y -q -p "$home" --override-channels -c conda-forge "${packages[@]}" >&2
+    # The package pins a binaryen that is too old for its own optimiser flags.
+    "$tool" create -y -q -p "$home/binaryen" --override-channels -c conda-forge binaryen=121 >&2
+    ln -sf "$home/lib/pkgconfig/doctest.pc" "$home/share/pkgconfig"
+    mkdir -p "$home/path"
+    for tool in em++ emar em-config emstrip; do
+      printf '#!/bin/sh\nPATH="%s:$PATH" EM_BINARYEN_ROOT="%s" exec "%s" "$@"\n' \
+        "$home/bin" "$home/binaryen" "$home/bin/$tool" >"$home/path/$tool"
+      chmod +x "$home/path/$tool"
+    done
+    # The first run makes the folder of headers.
+    "$home/path/em++" -c -x c++ /dev/null -o "$home/empty.o" >&2
+    ln -sfn /usr/include/protozero "$("$home/path/em-config" CACHE)/sysroot/include/protozero"
+    echo "${packages[*]}" >"$home/gradcast-packages"
+  fi
+  PATH=$home/path:$PATH
+  ! command -v ccache >/dev/null || export EM_COMPILER_WRAPPER=ccache
+  wasm_pkgconfig=$home/share/pkgconfig
+}
+
+install_node_modules() {
+  command -v npm >/dev/null || install_packages nodejs npm
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund --ignore-scripts >&2
+}
+
+project_version() { sed -n "s/^  version: '\(.*\)',$/\1/p" meson.build; }

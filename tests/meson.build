@@ -17,6 +17,23 @@ support = static_library(
   override_options: test_options,
 )
 
+if is_wasm
+  subdir('op_table')
+  executable(
+    'op_table_tests',
+    sources,
+    name_suffix: 'cjs',
+    cpp_args: test_args,
+    include_directories: test_includes,
+    link_args: ['-O1', '-sNODERAWFS', '-sEXIT_RUNTIME', '--pre-js', meson.current_source_dir() / 'wasm/environment.js'],
+    link_with: support,
+    link_whole: cases,
+    dependencies: test_deps,
+    override_options: test_options,
+  )
+  subdir_done()
+endif
+
 programs = []
 foreach folder : ['kernels', 'autograd', 'op_table', 'compile', 'nn', 'optim', 'data', 'train', 'export', 'passes', 'checker', 'files', 'runtime', 'import']
   link_args = []
@@ -52,6 +69,7 @@ subdir('fuzz')
 if has_protobuf and cpp.has_header('protozero/pbf_reader.hpp', required: get_option('tests'))
   subdir('wire')
 endif
+executable('same_models', 'wasm/same_models.cpp', dependencies: gradcast_dep, override_options: test_options)
 
 # The shim needs Linux's ways of protecting memory.
 if host_machine.system() == 'linux'

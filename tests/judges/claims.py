@@ -38,10 +38,10 @@ class Claim:
             np.testing.assert_allclose(ours, theirs, rtol=tolerance, atol=tolerance, err_msg=f"result {index}")
 
 
-def run_judged_cases(program, folder, isa=None, cases="*"):
+def run_judged_cases(program, folder, isa=None, cases="*", launcher=()):
     folder.mkdir()
     environment = {**os.environ, "GRADCAST_CLAIMS": str(folder), "GRADCAST_ISA": isa or ""}
-    command = [program, "--test-suite=judged", f"--test-case={cases}"]
+    command = [*launcher, program, "--test-suite=judged", f"--test-case={cases}"]
     result = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout + result.stderr
     return [Claim(path) for path in sorted(folder.glob("*.json"), key=lambda path: int(path.stem))]

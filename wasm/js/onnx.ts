@@ -1,0 +1,62 @@
+import { exporting, Model, Module } from "./module.js";
+import { runtime, tidy } from "./resource.js";
+import { listed, type Results } from "./results.js";
+import type { Internal } from "./table.js";
+import type { Tensor } from "./tensor.js";
+import { describe } from "./values.js";
+
+export type ExportOptions = Parameters<Internal["exportComputed"]>[1];
+export type ModelOptions = NonNullable<Parameters<Internal["loadModel"]>[1]>;
+
+/** The arguments to trace with, in order. The keys of an object name the inputs. */
+export type Samples = Tensor | readonly Tensor[] | Record<string, Tensor>;
+type Traceable = ((...inputs: Tensor[]) => Results) | (Module & { forward(...inputs: Tensor[]): Results });
+
+export interface Exporter<Result> {
+  /** A module, which is traced in eval mode and does not change, or a function. Axis 0 of the first input is dynamic. */
+  (source: Traceable, samples: Samples, options?: ExportOptions): Result;
+  /** A loaded model, with its own names and dynamic axes. */
+  (model: Model, samples?: null, options?: ExportOptions): Result;
+  /** What computed these tensors from the ones marked by `asInput`. */
+  (outputs: Samples, options?: ExportOptions): Result;
+}
+
+function exported(asJson: boolean, source: unknown, second?: unknown, options: ExportOptions = {}): unknown {
+  const { internal } = runtime;
+  if (!(source instanceof Module) && typeof source !== "function")
+    return internal.exportComputed(listed("export", source), second ?? {}, asJson);
+  if (source instanceof Model)
+    return internal.exportLoaded(source, second ? listed("export", second) : null, options, asJson);
+  const traced = source as Traceable;
+  if (traced instanceof Module && typeof traced.forward !== "function")
+    throw new TypeError(`export: ${describe(traced)} has no forward method`);
+  if (!second) throw new TypeError("export: found no samples, expected tensors to trace with, as in (net, [x])");
+  const trace = (inputs: Tensor[]) =>
+    listed("export", traced instanceof Module ? traced.forward(...inputs) : traced(...inputs));
+  exporting.depth++;
+  try {
+    return tidy(() =>
+      internal.exportTraced(
+        traced instanceof Module ? traced : new Module(),
+        trace,
+        listed("export", second),
+        options,
+        asJson,
+      ),
+    );
+  } finally {
+    exporting.depth--;
+  }
+}
+
+/** The bytes of an .onnx file. */
+export const exportToOnnx = exported.bind(null, false) as Exporter<Uint8Array<ArrayBuffer>>;
+/** The same model as protobuf's canonical JSON. */
+export const exportToJson = exported.bind(null, true) as Exporter<string>;
+
+/** The contents of an .onnx file without external data, or of a .json one, as a module. */
+export function loadModel(file: ArrayBuffer | ArrayBufferView | string, options?: ModelOptions): Model {
+  if (typeof file === "string" && !file.trimStart().startsWith("{"))
+    throw new TypeError(`loadModel: found the text ${describe(file)}, expected a file's contents: bytes or JSON`);
+  return runtime.internal.loadModel(typeof file === "string" ? new TextEncoder().encode(file) : file, options);
+}
