@@ -1,3 +1,5 @@
+#include <limits>
+
 #include "copy.h"
 #include "simd.h"
 #include "system.h"
@@ -5,6 +7,16 @@
 
 namespace gradcast::detail::cpu {
 namespace {
+
+/// WebAssembly has no mode that flushes denormals, and rounding would keep a decaying moment among them for good.
+template <class T>
+Vec<T> flushed(Vec<T> moment) {
+#ifdef __wasm__
+  return select(abs(moment) < Vec<T>(std::numeric_limits<T>::min()), Vec<T>(0), moment);
+#else
+  return moment;
+#endif
+}
 
 // Each output may be the memory of the input that it replaces.
 template <class T>
@@ -34,8 +46,8 @@ void adam(const KernelCall& call) {
       const V grad = multiply_add(coupled_decay, weight, load(grads + i, count));
       const V average = multiply_add(new_share, grad - old_average, old_average);
       const V square = multiply_add(new_square_share * grad, grad, old_square_share * load(squares + i, count));
-      store(new_averages + i, average, count);
-      store(new_squares + i, square, count);
+      store(new_averages + i, flushed<T>(average), count);
+      store(new_squares + i, flushed<T>(square), count);
       store(new_weights + i, weight * shrink - size * average / multiply_add(sqrt(square), scale, floor), count);
     });
   });
