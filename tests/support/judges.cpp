@@ -28,7 +28,7 @@ class ClaimFiles {
     return {{"dtype", to_string(view.dtype)},
             {"shape", elements.shape().values()},
             {"requires_grad", tensor.requires_grad()},
-            {"bytes", add({view.as<char>(), view.count() * element_size(view.dtype)})}};
+            {"bytes", add(std::string_view(view.as<char>(), view.count() * element_size(view.dtype)))}};
   }
 
   json add_list(const Tensors& tensors) {
