@@ -37,6 +37,11 @@ configure() {
 # Compiles each target as one file. That is several times quicker from nothing, and slower after a small change.
 unity=(-Dunity=on -Dunity_size=1000)
 
+# Fails where a part that the tests cover cannot be built, rather than leaving it out.
+everything=(-Dtests=enabled -Dprotobuf=enabled -Dzlib=enabled -Dpng=enabled -Djpeg=enabled)
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/gradcast
+
 conda_tool() { command -v micromamba || command -v mamba || command -v conda; }
 
 # The Python package has ONNX Runtime's library but not the header that the tests check gradcast's declarations against.
@@ -49,28 +54,23 @@ install_onnxruntime_headers() {
 
 # Sets `judges` to an environment with PyTorch, ONNX, ONNX Runtime and the Python linters, creating it if need be.
 install_judges() {
-  judges=${GRADCAST_JUDGES:-${XDG_CACHE_HOME:-$HOME/.cache}/gradcast/judges}
+  judges=${GRADCAST_JUDGES:-$cache/judges}
   install_onnxruntime_headers "$judges-headers"
-  local shared=(safetensors numpy pytest ruff mypy) tool
+  local shared=(safetensors numpy pytest ruff mypy)
   local from_conda=(python=3.12 pytorch-cpu onnx=1.21 'onnxruntime=*=*cpu*' onnxscript 'torchvision=*=*cpu*'
     "${shared[@]}")
-  [[ $(cat "$judges/gradcast-packages" 2>/dev/null) != "${from_conda[*]}" ]] || return 0
-  echo "Installing the Python judges into $judges" >&2
-  if tool=$(conda_tool); then
-    local action=create
-    [[ ! -d $judges/conda-meta ]] || action=install
-    "$tool" "$action" -y -q -p "$judges" --override-channels -c conda-forge "${from_conda[@]}"
-  else
+  if conda_tool >/dev/null; then
+    conda_environment "$judges" "${from_conda[@]}"
+  elif [[ ! -x $judges/bin/mypy ]]; then
     install_packages python3-venv
     python3 -m venv "$judges"
     "$judges/bin/pip" install -q torch torchvision 'onnx==1.21.*' onnxruntime onnxscript "${shared[@]}"
   fi
-  echo "${from_conda[*]}" >"$judges/gradcast-packages"
 }
 
 # Exports GRADCAST_JAX, an environment with JAX, creating it if need be. JAX and the judges need different libraries.
 install_jax() {
-  export GRADCAST_JAX=${GRADCAST_JAX:-${XDG_CACHE_HOME:-$HOME/.cache}/gradcast/jax}
+  export GRADCAST_JAX=${GRADCAST_JAX:-$cache/jax}
   compgen -G "$GRADCAST_JAX/lib/python3*/site-packages/jax" >/dev/null && return 0
   echo "Installing JAX into $GRADCAST_JAX" >&2
   local tool
@@ -83,32 +83,45 @@ install_jax() {
   fi
 }
 
-# Puts Emscripten on the path, with the libraries that the core needs, creating its environments if need be.
+# conda_environment FOLDER PACKAGE... installs from conda-forge, unless that has been done.
+conda_environment() {
+  local folder=$1 tool action=create
+  shift
+  [[ $(cat "$folder/gradcast-packages" 2>/dev/null) != "$*" ]] || return 0
+  tool=$(conda_tool) || { echo "Expected micromamba, mamba or conda, to install $*" >&2; exit 1; }
+  echo "Installing $* into $folder" >&2
+  [[ ! -d $folder/conda-meta ]] || action=install
+  "$tool" "$action" -y -q -p "$folder" --override-channels -c conda-forge "$@" >&2
+  echo "$*" >"$folder/gradcast-packages"
+}
+
+# Sets `clang_tidy`. From version 22 on it skips system headers, which makes it five times quicker.
+install_clang_tidy() {
+  conda_environment "$cache/clang-tools" clang-tools=22 clang-22
+  clang_tidy=$cache/clang-tools/bin/clang-tidy
+}
+
+# Puts Emscripten on the path, and sets `wasm_pkgconfig` to the folder that describes the libraries for it.
 install_emscripten() {
-  local home=${GRADCAST_EMSCRIPTEN:-${XDG_CACHE_HOME:-$HOME/.cache}/gradcast/emscripten} tool
-  local packages=(emscripten=4.0.9 eigen=5 nlohmann_json doctest)
+  local home=$cache/emscripten tool
   install_packages meson ninja-build pkg-config libprotozero-dev
-  if [[ $(cat "$home/gradcast-packages" 2>/dev/null) != "${packages[*]}" ]]; then
-    tool=$(conda_tool) || { echo "Emscripten comes from conda-forge: install micromamba, mamba or conda" >&2; exit 1; }
-    echo "Installing Emscripten into $home" >&2
-    "$tool" create -y -q -p "$home" --override-channels -c conda-forge "${packages[@]}" >&2
-    # The package pins a binaryen that is too old for its own optimiser flags.
-    "$tool" create -y -q -p "$home/binaryen" --override-channels -c conda-forge binaryen=121 >&2
-    ln -sf "$home/lib/pkgconfig/doctest.pc" "$home/share/pkgconfig"
-    mkdir -p "$home/path"
-    for tool in em++ emar em-config emstrip; do
-      printf '#!/bin/sh\nPATH="%s:$PATH" EM_BINARYEN_ROOT="%s" exec "%s" "$@"\n' \
-        "$home/bin" "$home/binaryen" "$home/bin/$tool" >"$home/path/$tool"
-      chmod +x "$home/path/$tool"
-    done
-    # The first run makes the folder of headers.
-    "$home/path/em++" -c -x c++ /dev/null -o "$home/empty.o" >&2
-    ln -sfn /usr/include/protozero "$("$home/path/em-config" CACHE)/sysroot/include/protozero"
-    echo "${packages[*]}" >"$home/gradcast-packages"
-  fi
+  conda_environment "$home" emscripten=4.0.9 eigen=5 nlohmann_json doctest
+  # That package pins a binaryen that is too old for its own optimiser flags.
+  conda_environment "$cache/binaryen" binaryen=121
+  # The environment's own Python and Node must stay off the caller's path.
+  mkdir -p "$home/path"
+  for tool in em++ emar em-config emstrip; do
+    [[ -x $home/path/$tool ]] || printf '#!/bin/sh\nPATH="%s:$PATH" EM_BINARYEN_ROOT="%s" exec "%s" "$@"\n' \
+      "$home/bin" "$cache/binaryen" "$home/bin/$tool" | install /dev/stdin "$home/path/$tool"
+  done
   PATH=$home/path:$PATH
   ! command -v ccache >/dev/null || export EM_COMPILER_WRAPPER=ccache
   wasm_pkgconfig=$home/share/pkgconfig
+  if [[ ! -L $wasm_pkgconfig/doctest.pc ]]; then
+    em++ -c -x c++ /dev/null -o "$home/empty.o" >&2 # The first run makes the folder of headers.
+    ln -sfn /usr/include/protozero "$(em-config CACHE)/sysroot/include/protozero"
+    ln -s "$home/lib/pkgconfig/doctest.pc" "$wasm_pkgconfig"
+  fi
 }
 
 install_node_modules() {

@@ -139,3 +139,13 @@ test("recurrent and attention layers take their states and masks", () => {
   assert.deepEqual(attention.forward(x, x, x, { isCausal: true })[1].toArray()[0][0], [1, 0, 0, 0]);
   assert.equal(attention.forward(x, x, x, { needWeights: false })[1], null);
 });
+
+test("Adam's moments reach zero rather than staying denormal, which is slow", () => {
+  const w = nn.parameter(gc.ones([5]));
+  const adam = optim.adam([w]);
+  w.grad = gc.full([5], 1e-15);
+  adam.step();
+  w.grad = gc.zeros([5]);
+  for (let i = 0; i < 1000; i++) adam.step();
+  assert.deepEqual(adam.stateDict()["state.0.exp_avg"].data(), new Float32Array(5));
+});
