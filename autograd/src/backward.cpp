@@ -45,14 +45,16 @@ class BackwardPass {
   /// Without targets, gradients go to every tensor that collects one.
   BackwardPass(std::span<const Tensor> outputs, std::span<const Tensor> targets, bool retain)
       : targets_(targets), results_(targets.size()), retain_(retain) {
-    // A history that can be exported stays whole.
-    for (const Tensor& output : outputs) retain_ = retain_ || node_of(output).exportable;
     if (!targets.empty()) find_paths_to_targets(outputs);
+    if (std::any_of(outputs.begin(), outputs.end(), [](const Tensor& output) { return node_of(output).exportable; })) {
+      retain_ = true;  // A history that can be exported stays whole.
+      for (const Tensor& output : outputs) number_in_walk_order(node_of(output));
+    }
   }
 
   void add(const Tensor& tensor, const Tensor& gradient) {
     const Node& node = node_of(tensor);
-    Pending& pending = pending_[node.sequence];
+    Pending& pending = pending_[walk_order_.empty() ? node.sequence : walk_order_.at(&node)];
     if (!pending.tensor.defined()) pending = {tensor, Outputs::filled(static_cast<int>(node.outputs.size()), {})};
     Tensor& sum = pending.grads[TensorAccess::index(tensor)];
     sum = sum.defined() ? sum + gradient : gradient;
@@ -119,6 +121,20 @@ class BackwardPass {
     }
   }
 
+  /// Which of `f(x) * g(x)` is older depends on the compiler, and a file's sums of gradients must not.
+  void number_in_walk_order(const Node& root) {
+    std::vector<std::pair<const Node*, size_t>> path{{&root, 0}};
+    while (!path.empty()) {
+      auto& [node, next] = path.back();
+      if (next == node->inputs.size() || (next == 0 && walk_order_.contains(node))) {
+        walk_order_.try_emplace(node, walk_order_.size());
+        path.pop_back();
+      } else if (const Edge& edge = node->inputs[next++]; is_needed(edge)) {
+        path.emplace_back(&node_of(edge.tensor), 0);
+      }
+    }
+  }
+
   bool is_needed(const Edge& edge) const {
     return edge.wants_grad && (targets_.empty() || on_path_.contains(&node_of(edge.tensor)));
   }
@@ -156,6 +172,7 @@ class BackwardPass {
   bool retain_;
   std::unordered_multimap<const Node*, size_t> target_positions_;
   std::unordered_set<const Node*> on_path_;
+  std::unordered_map<const Node*, uint64_t> walk_order_;  ///< If not empty, it takes the place of age.
   std::map<uint64_t, Pending, std::greater<>> pending_;
   Tensors inputs_;  // Of the node being visited.
   std::vector<bool> needed_;

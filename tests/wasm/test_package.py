@@ -64,7 +64,7 @@ def test_one_seed_gives_the_native_weights_and_files(tmp_path):
 
 
 def test_the_op_table_passes():
-    assert "Status: SUCCESS" in run("node", OP_TABLE, "--test-suite-exclude=judged,large")
+    assert "Status: SUCCESS" in run("node", OP_TABLE, "--no-colors", "--test-suite-exclude=judged,large")
 
 
 def test_every_op_has_pytorchs_numbers_and_the_native_files(tmp_path):
