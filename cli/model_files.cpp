@@ -55,7 +55,7 @@ bool changes_graph(const ModelArguments& arguments) {
   return arguments.dynamic_batch || !arguments.outputs.empty() || !arguments.fixed_inputs.empty();
 }
 
-Samples samples_for(const Model& model, const AxisSizes& sizes) { return model.exportable(sizes).source().samples; }
+Samples samples_for(const Model& model, const AxisSizes& sizes) { return model.exportable(sizes).samples(); }
 
 void check_destination(const SaveArguments& arguments) {
   const std::filesystem::path extension = std::filesystem::path(arguments.path).extension();

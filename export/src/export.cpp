@@ -55,7 +55,7 @@ void document(onnx::Model& model, const ExportOptions& options) {
 OnnxModel to_onnx(const Exportable& source, const ExportOptions& options) {
   if (options.opset < min_opset || options.opset > max_opset)
     fail("export: found the opset ", options.opset, ", expected ", min_opset, " to ", max_opset);
-  Graph graph = capture(source.source(), options);
+  Graph graph = capture(source_of(source), options);
   const std::set<std::string> buffers = buffer_names(graph);
   if (options.as_float32) narrow_to_float32(graph);
   if (options.optimize) optimize(graph);

@@ -47,10 +47,10 @@ NamedTensors outputs_and_gradients(const ExportSource& source, NamedTensors inpu
 }  // namespace
 
 Exportable with_gradients(const Exportable& source, const std::vector<std::string>& names) {
-  ExportSource extended = source.source();
+  ExportSource extended = source_of(source);
   if (!extended.function)
     fail("with_gradients: this needs a module or a function; for computed tensors, export the result of grad()");
-  extended.function = [plain = source.source(), names](const NamedTensors& inputs) {
+  extended.function = [plain = source_of(source), names](const NamedTensors& inputs) {
     return outputs_and_gradients(plain, inputs, names);
   };
   return Exportable(extended);

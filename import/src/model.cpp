@@ -79,7 +79,7 @@ std::shared_ptr<const Program> program_for(std::shared_ptr<const onnx::Model> fi
 }  // namespace
 
 Model::Model(const OnnxModel& file, const ModelOptions& options)
-    : program_(program_for(std::make_shared<onnx::Model>(file.contents()), options)) {
+    : program_(program_for(std::make_shared<onnx::Model>(contents_of(file)), options)) {
   for (const onnx::Initializer& initializer : program_->model.initializers) {
     weights_.push_back(!initializer.is_weight        ? following(initializer.value)
                        : initializer.trained == true ? Tensor(Parameter(initializer.value, initializer.name))

@@ -13,7 +13,7 @@ namespace {
 Tensors present_weights(const Model& model) {
   const StateDict state = model.state_dict();
   Tensors weights;
-  for (const onnx::Initializer& initializer : model.program().model.initializers)
+  for (const onnx::Initializer& initializer : program_of(model).model.initializers)
     weights.push_back(state.contains(initializer.name) ? state.at(initializer.name) : initializer.value);
   return weights;
 }
@@ -56,7 +56,7 @@ Exportable traced_at(const Model& model, const AxisSizes& sizes, const Tensors& 
 }
 
 ExportOptions with_files_own(const Model& model, ExportOptions options) {
-  const onnx::Model& file = model.program().model;
+  const onnx::Model& file = program_of(model).model;
   if (options.doc_string.empty()) options.doc_string = file.doc_string;
   options.metadata.insert(file.metadata.begin(), file.metadata.end());
   const StateDict state = model.state_dict();
@@ -87,7 +87,7 @@ Exportable Model::exportable(const AxisSizes& sizes) const {
 }
 
 OnnxModel to_onnx(const Model& model, const ExportOptions& options) {
-  const AxisSizes sizes = workable_sizes(model.program(), present_weights(model), {});
+  const AxisSizes sizes = workable_sizes(program_of(model), present_weights(model), {});
   return to_onnx(traced_at(model, sizes, {}, true), with_files_own(model, options));
 }
 

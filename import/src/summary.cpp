@@ -8,7 +8,7 @@ namespace gradcast {
 
 ModelSummary summarize(const OnnxModel& file) {
   using namespace detail;
-  const onnx::Model& model = file.contents();
+  const onnx::Model& model = contents_of(file);
   ModelSummary summary{model.opset, model.producer, model.doc_string, model.metadata};
   std::unordered_set<std::string_view> stored;
   for (const onnx::Initializer& initializer : model.initializers) {

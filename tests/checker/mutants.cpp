@@ -110,10 +110,10 @@ JUDGED_CASE("mutants") {
   for (const Exportable& source : sources()) {
     for (int opset = min_opset; opset <= max_opset; ++opset) {
       const OnnxModel original = to_onnx(source, {.opset = opset});
-      CHECK(problems_of(original.contents()) == "");
+      CHECK(problems_of(contents_of(original)) == "");
       claim(OnnxClaim{message("a model to mutate, opset ", opset), original.bytes()});
       for (int i = 0; i < 100; ++i) {
-        onnx::Model mutant = original.contents();
+        onnx::Model mutant = contents_of(original);
         const std::string change = mutator.mutate(mutant);
         if (change.empty()) continue;
         std::string problems = problems_of(mutant);

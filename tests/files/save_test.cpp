@@ -211,12 +211,11 @@ TEST_CASE("a save that runs out of space leaves the previous model" * doctest::t
 }
 
 TEST_CASE("float16 spares optional inputs, constants and weights beyond its range") {
-  auto model = weights_only({{"w", tensor({1.0F, -65504.0F}), true},
-                             {"w.float32", ones({1})},
-                             {"wide", tensor({1.0F, -65505.0F}), true},
-                             {"optional", ones({1}), true},
-                             {"double", ones({1}, float64), true}})
-                   .contents();
+  auto model = contents_of(weights_only({{"w", tensor({1.0F, -65504.0F}), true},
+                                         {"w.float32", ones({1})},
+                                         {"wide", tensor({1.0F, -65505.0F}), true},
+                                         {"optional", ones({1}), true},
+                                         {"double", ones({1}, float64), true}}));
   model.inputs = {{"optional", float32, {int64_t{1}}}};
   model.nodes = {{"Add", "sum", {"w", "wide"}, {"sum"}, {}}};
   onnx::store_weights_as_float16(model);

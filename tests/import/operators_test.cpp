@@ -33,7 +33,7 @@ struct LoneNode {
   onnx::Names written_again() const {
     const OnnxModel file = to_onnx(model());
     onnx::Names op_types;
-    for (const onnx::Node& node : file.contents().nodes) op_types.push_back(node.op_type);
+    for (const onnx::Node& node : contents_of(file).nodes) op_types.push_back(node.op_type);
     return op_types;
   }
 };

@@ -13,7 +13,7 @@ using namespace testing;
 namespace {
 
 Tensor stored_tensor(const std::string& fields) {
-  return read_onnx_bytes(json_weights("{name: 'w', " + fields + "}")).contents().initializers.at(0).value;
+  return contents_of(read_onnx_bytes(json_weights("{name: 'w', " + fields + "}"))).initializers.at(0).value;
 }
 
 template <class T>
@@ -44,15 +44,15 @@ TEST_CASE("a file that is read and written again has the same bytes") {
         read_onnx(written.save(folder / "split.onnx", {.external_data = ExternalData::Always})),
         read_onnx_bytes(written.bytes()), read_onnx_bytes("\xEF\xBB\xBF\r\n" + written.json() + "\r\n")}) {
     CHECK((read.bytes() == written.bytes()));
-    CHECK(read.contents().producer.starts_with("gradcast "));
+    CHECK(contents_of(read).producer.starts_with("gradcast "));
     check_model(read);
   }
 }
 
 TEST_CASE("the file says which initializers are trained") {
   const OnnxModel own = read_onnx_bytes(to_onnx({ShiftedLinear(), {ones({2, 40})}}).bytes());
-  REQUIRE(own.contents().initializers.size() >= 4);
-  for (const onnx::Initializer& initializer : own.contents().initializers) {
+  REQUIRE(contents_of(own).initializers.size() >= 4);
+  for (const onnx::Initializer& initializer : contents_of(own).initializers) {
     if (!is_floating_point(initializer.value.dtype())) continue;
     CHECK(initializer.trained == initializer.name.starts_with("body."));
     CHECK(initializer.is_weight == !initializer.name.starts_with("constant"));
@@ -62,7 +62,7 @@ TEST_CASE("the file says which initializers are trained") {
         "initializer: [{name: 'y', dataType: 1, floatData: [1]}], valueInfo: [{name: 'y', metadataProps: "
         "[{key: 'pkg.torch.export.graph_signature.InputSpec.kind', value: '" +
         kind + "'}]}]";
-    return read_onnx_bytes(json_model("", graph)).contents().initializers.at(0).trained;
+    return contents_of(read_onnx_bytes(json_model("", graph))).initializers.at(0).trained;
   };
   CHECK(noted("PARAMETER") == true);
   CHECK(noted("BUFFER") == false);
@@ -95,11 +95,13 @@ TEST_CASE("sparse tensors become dense") {
   const std::vector<float> expected{0, 5, 7, 0};
   const OnnxModel rows =
       read_onnx_bytes(json_model("", "sparseInitializer: [" + sparse("dims: [2, 2], int64Data: [0, 1, 1, 0]") + "]"));
-  CHECK(rows.contents().initializers.at(0).value.to_vector<float>() == expected);
+  CHECK(contents_of(rows).initializers.at(0).value.to_vector<float>() == expected);
   const auto constant = [&](const std::string& indices) {
     const std::string value =
         "attribute: [{name: 'sparse_value', type: 'SPARSE_TENSOR', sparseTensor: " + sparse(indices) + "}]";
-    return read_onnx_bytes(json_model(json_node("Constant", "", "'y'", value))).contents().nodes.at(0).attributes.at(0);
+    return contents_of(read_onnx_bytes(json_model(json_node("Constant", "", "'y'", value))))
+        .nodes.at(0)
+        .attributes.at(0);
   };
   CHECK(constant("dims: [2], int64Data: [1, 2]").name == "value");
   CHECK(std::get<Tensor>(constant("dims: [2], int64Data: [1, 2]").value).to_vector<float>() == expected);
@@ -124,7 +126,7 @@ JUDGED_CASE("an old file is put in order, and written again as a valid one") {
         "  c = Constant() value=float32[] = [3]\n  b = Add(a, c)\n  y = Unsqueeze(b) axes=[0]\n"
         "output y: float32[1, n, 2]\n");
   check_model(file);
-  const Tensor x = randn({3, 2}), y = (x * file.contents().initializers[0].value + 3).unsqueeze(0);
+  const Tensor x = randn({3, 2}), y = (x * contents_of(file).initializers[0].value + 3).unsqueeze(0);
   claim(OnnxClaim{"an opset 7 file, read and written", file.bytes(), {{{x}, {y}}}, "model.ir_version == 4"});
 }
 
@@ -178,7 +180,7 @@ TEST_CASE("local functions are inlined") {
   const auto at_opset = [](const std::string& opset) {
     const std::string function =
         json_function("F", json_node("Softmax", "'a'", "'b'"), "opsetImport: [{version: " + opset + "}]");
-    return read_with_functions(json_call("F", "x", "y"), function).contents().nodes.at(0).unreadable;
+    return contents_of(read_with_functions(json_call("F", "x", "y"), function)).nodes.at(0).unreadable;
   };
   CHECK(at_opset("13") == "");
   CHECK(has_text(at_opset("12"), "in a local function of opset 12"));
@@ -196,7 +198,7 @@ TEST_CASE("a bundle's signatures") {
   const TempFolder folder;
   CHECK_ERROR("is not a bundle", read_onnx(folder.path()));
   export_bundle({Signature{{"only", "alias"}, {nn::ReLU(), {ones({2})}}}}, folder.path());
-  CHECK(read_onnx(folder.path()).contents().nodes.at(0).op_type == "Relu");
+  CHECK(contents_of(read_onnx(folder.path())).nodes.at(0).op_type == "Relu");
   const auto with_manifest = [&](const std::string& rest) {
     return read_written(folder / "manifest.json", R"({"format": "gradcast-bundle", "version": )" + rest);
   };

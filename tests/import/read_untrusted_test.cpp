@@ -88,7 +88,7 @@ TEST_CASE("external data stays in the model's folder and in its file") {
     return read_written(outer / "model/m.json", json_weights(tensors));
   };
   for (const char* location : {"sub/data", "./sub/../sub/data", "inner"}) {
-    const Tensor value = read(json_external("w", 2, location, "4")).contents().initializers.at(0).value;
+    const Tensor value = contents_of(read(json_external("w", 2, location, "4"))).initializers.at(0).value;
     CHECK(value.to_vector<uint8_t>() == std::vector<uint8_t>{'e', 'f'});
   }
   for (const std::string& location :
@@ -131,7 +131,7 @@ TEST_CASE("graphs that are not well formed") {
   CHECK_ERROR("the required attribute 'to' is missing", read(json_node("Cast", "'x'", "'y'")));
   CHECK_ERROR("'to' is float, expected int", read(json_node("Cast", "'x'", "'y'", "attribute: [{name: 'to', f: 1}]")));
   const std::string clip = json_node("Clip", "'x'", "'y'", "attribute: [{name: 'min', f: 0}]");
-  CHECK(read(clip, 10).contents().opset == 10);
+  CHECK(contents_of(read(clip, 10)).opset == 10);
   CHECK_ERROR("found the attribute 'min', but at opset 11 the operator has none", read(clip, 11));
 }
 
@@ -141,8 +141,8 @@ TEST_CASE("a long chain in reverse is sorted") {
   for (int i = length; i > 0; --i) nodes.push_back({"Neg", "", {message(i - 1)}, {message(i)}, {}});
   const OnnxModel file =
       read_onnx_bytes(model_of({{"0", float32, {}}}, {}, std::move(nodes), {message(length)}).bytes());
-  CHECK(file.contents().nodes.front().inputs[0] == "0");
-  CHECK(file.contents().nodes.back().outputs[0] == message(length));
+  CHECK(contents_of(file).nodes.front().inputs[0] == "0");
+  CHECK(contents_of(file).nodes.back().outputs[0] == message(length));
 }
 
 TEST_CASE("local functions cannot recurse, explode or reach outside") {
@@ -159,7 +159,7 @@ TEST_CASE("local functions cannot recurse, explode or reach outside") {
       functions += json_function(message(i), json_call(message(i + 1), "a", "h") + json_call(message(i + 1), "h", "b"));
     return functions;
   };
-  CHECK(read(doubling(5)).contents().nodes.size() == 32);
+  CHECK(contents_of(read(doubling(5))).nodes.size() == 32);
   CHECK_ERROR("expand to more than 1048576 nodes", read(doubling(40)));
   CHECK_ERROR("nested more than 64 deep", read(doubling(70)));
   CHECK_ERROR("more than 256 MiB", read(doubling(12, "overload: '" + std::string(1 << 17, 'a') + "'")));

@@ -26,7 +26,7 @@ OnnxModel x_to_y(const Ints& shape, const NamedTensors& initializers, const Node
 
 template <class Change>
 OnnxModel changed_file(const OnnxModel& file, const Change& change) {
-  auto contents = std::make_shared<onnx::Model>(file.contents());
+  auto contents = std::make_shared<onnx::Model>(contents_of(file));
   change(*contents);
   return OnnxModel(contents);
 }
@@ -52,7 +52,7 @@ std::string parameters_of(const OnnxModel& file, const ModelOptions& options = {
 
 std::string steps_of(const Model& model) {
   std::string text;
-  for (const onnx::Node& node : model.program().model.nodes) text += (text.empty() ? "" : " ") + node.op_type;
+  for (const onnx::Node& node : program_of(model).model.nodes) text += (text.empty() ? "" : " ") + node.op_type;
   return text;
 }
 

@@ -21,7 +21,7 @@ using Pass = void (*)(Graph&);
 
 template <class Function>
 Graph graph_of(const Function& function, const Tensors& inputs, const ExportOptions& options = {}) {
-  return capture(Exportable(function, inputs).source(), options);
+  return capture(source_of(Exportable(function, inputs)), options);
 }
 
 /// The graph after `pass`, which must not have changed its results.
@@ -115,7 +115,7 @@ TEST_CASE("equal ops are computed once") {
 TEST_CASE("random ops are neither merged nor folded") {
   const Tensor x = zeros({2, 3}).as_input("x");
   // Outside a trace, both draws read the generator's slot.
-  Graph live = capture(Exportable(x + rand_like(x) - rand_like(x)).source(), {});
+  Graph live = capture(source_of(Exportable(x + rand_like(x) - rand_like(x))), {});
   Graph traced = graph_of([](X x) { return x + rand({3}) - rand({3}); }, {zeros({2, 3})});
   for (Graph* graph : {&live, &traced}) {
     optimize(*graph);

@@ -21,7 +21,7 @@ int from_environment(const char* name, int fallback) {
 }
 
 Graph captured(const RandomGraph& random, int64_t batch) {
-  detail::ExportSource source = Exportable(random.function(), random.inputs(batch)).source();
+  detail::ExportSource source = source_of(Exportable(random.function(), random.inputs(batch)));
   source.training = true;  // Some steps assign a buffer.
   ExportOptions options;
   for (const char* input : {"input_1", "input_2"}) options.dynamic_axes[input] = {{0, "batch"}};

@@ -18,7 +18,7 @@ nn::Sequential small_net() {
 
 template <class Change>
 OnnxModel changed(const OnnxModel& model, const Change& change) {
-  auto contents = std::make_shared<detail::onnx::Model>(model.contents());
+  auto contents = std::make_shared<detail::onnx::Model>(contents_of(model));
   change(*contents);
   return OnnxModel(contents);
 }

@@ -5,10 +5,10 @@
 namespace gradcast {
 
 /// Whether ops on this thread prepare for a backward pass.
-bool is_grad_enabled();
+GC_API bool is_grad_enabled();
 
 /// Turns gradients on or off on this thread for as long as it lives.
-class GradMode {
+class GC_API GradMode {
  public:
   explicit GradMode(bool enabled);
   ~GradMode();
@@ -32,9 +32,9 @@ struct GradOptions {
 };
 
 /// The gradients of the outputs' sum with respect to `inputs`. No `.grad()` changes.
-std::vector<Tensor> grad(const std::vector<Tensor>& outputs, const std::vector<Tensor>& inputs,
-                         const GradOptions& options = {});
-Tensor grad(const Tensor& output, const Tensor& input, const GradOptions& options = {});
+GC_API std::vector<Tensor> grad(const std::vector<Tensor>& outputs, const std::vector<Tensor>& inputs,
+                                const GradOptions& options = {});
+GC_API Tensor grad(const Tensor& output, const Tensor& input, const GradOptions& options = {});
 
 /// Gives one gradient per input (undefined for none), from the inputs, the outputs and the outputs' gradients.
 using GradientFunction = std::function<std::vector<Tensor>(
@@ -42,12 +42,12 @@ using GradientFunction = std::function<std::vector<Tensor>(
 
 /// `outputs`, which were computed from `inputs`, with `gradient` in place of the gradient of that computation. There
 /// may be up to four outputs. `gradient` is traced here, so it must consist of ops; it then exports like any other.
-std::vector<Tensor> custom_gradient(const std::vector<Tensor>& inputs, const std::vector<Tensor>& outputs,
-                                    const GradientFunction& gradient);
+GC_API std::vector<Tensor> custom_gradient(const std::vector<Tensor>& inputs, const std::vector<Tensor>& outputs,
+                                           const GradientFunction& gradient);
 
 /// The same for one input and one output, with `gradient(input, output, grad)`.
-Tensor custom_gradient(const Tensor& input, const Tensor& output,
-                       const std::function<Tensor(const Tensor&, const Tensor&, const Tensor&)>& gradient);
+GC_API Tensor custom_gradient(const Tensor& input, const Tensor& output,
+                              const std::function<Tensor(const Tensor&, const Tensor&, const Tensor&)>& gradient);
 
 struct GradcheckOptions {
   double eps = 1e-6;
@@ -56,8 +56,8 @@ struct GradcheckOptions {
 };
 
 namespace detail {
-void check_gradients(const TensorFunction& function, const std::vector<Tensor>& inputs,
-                     const GradcheckOptions& options);
+GC_API void check_gradients(const TensorFunction& function, const std::vector<Tensor>& inputs,
+                            const GradcheckOptions& options);
 }
 
 /// Compares each derivative of `function` with finite differences, in float64, and throws at the first that differs.
@@ -67,7 +67,7 @@ void gradcheck(Function function, const std::vector<Tensor>& inputs, const Gradc
 }
 
 /// While it lives, the first op on this thread that makes a NaN is an error that names it. This is slow.
-class DetectAnomaly {
+class GC_API DetectAnomaly {
  public:
   DetectAnomaly();
   ~DetectAnomaly();

@@ -37,7 +37,7 @@ struct Placed {
 /// The size of an axis. Downstream of a marked input it also remembers how it was computed, so that an exported file
 /// works at other sizes. Arithmetic keeps that memory; `value()` and comparisons pin the axes involved to their
 /// present sizes.
-class Dim {
+class GC_API Dim {
  public:
   Dim() = default;
   template <std::integral Integer>
@@ -45,13 +45,13 @@ class Dim {
 
   int64_t value(detail::Place place = {}) const;
 
-  friend Dim operator+(const Dim& a, const Dim& b);
-  friend Dim operator-(const Dim& a, const Dim& b);
-  friend Dim operator*(const Dim& a, const Dim& b);
+  friend GC_API Dim operator+(const Dim& a, const Dim& b);
+  friend GC_API Dim operator-(const Dim& a, const Dim& b);
+  friend GC_API Dim operator*(const Dim& a, const Dim& b);
   /// Rounds down.
-  friend Dim operator/(const Dim& a, const Dim& b);
-  friend Dim operator%(const Dim& a, const Dim& b);
-  friend Dim operator-(const Dim& a);
+  friend GC_API Dim operator/(const Dim& a, const Dim& b);
+  friend GC_API Dim operator%(const Dim& a, const Dim& b);
+  friend GC_API Dim operator-(const Dim& a);
 
  private:
   friend struct detail::DimAccess;
@@ -60,14 +60,14 @@ class Dim {
 };
 
 /// The smaller or larger of two sizes, without pinning them.
-Dim minimum(const Dim& a, const Dim& b);
-Dim maximum(const Dim& a, const Dim& b);
+GC_API Dim minimum(const Dim& a, const Dim& b);
+GC_API Dim maximum(const Dim& a, const Dim& b);
 
-bool operator==(const detail::Placed<Dim>& a, const detail::Placed<Dim>& b);
-std::strong_ordering operator<=>(const detail::Placed<Dim>& a, const detail::Placed<Dim>& b);
+GC_API bool operator==(const detail::Placed<Dim>& a, const detail::Placed<Dim>& b);
+GC_API std::strong_ordering operator<=>(const detail::Placed<Dim>& a, const detail::Placed<Dim>& b);
 
 /// The sizes of a tensor's axes.
-class Shape : public InlineVector<Dim> {
+class GC_API Shape : public InlineVector<Dim> {
  public:
   Shape() = default;
   Shape(std::initializer_list<Dim> sizes) : InlineVector(sizes) {}
@@ -79,12 +79,12 @@ class Shape : public InlineVector<Dim> {
   std::vector<int64_t> values(detail::Place place = {}) const;
 };
 
-bool operator==(const detail::Placed<Shape>& a, const detail::Placed<Shape>& b);
+GC_API bool operator==(const detail::Placed<Shape>& a, const detail::Placed<Shape>& b);
 
 /// Printing shows the present sizes and pins nothing.
-std::string to_string(const Dim& dim);
-std::string to_string(const Shape& shape);
-std::ostream& operator<<(std::ostream& out, const Dim& dim);
-std::ostream& operator<<(std::ostream& out, const Shape& shape);
+GC_API std::string to_string(const Dim& dim);
+GC_API std::string to_string(const Shape& shape);
+GC_API std::ostream& operator<<(std::ostream& out, const Dim& dim);
+GC_API std::ostream& operator<<(std::ostream& out, const Shape& shape);
 
 }  // namespace gradcast

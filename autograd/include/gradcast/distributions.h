@@ -6,7 +6,7 @@ namespace gradcast {
 
 // `shape` in `sample` is put before the shape of the parameters.
 
-class Normal {
+class GC_API Normal {
  public:
   Normal(const Operand& loc, const Operand& scale);
 
@@ -24,7 +24,7 @@ class Normal {
 };
 
 /// A choice among the entries of the last axis.
-class Categorical {
+class GC_API Categorical {
  public:
   static Categorical from_logits(const Tensor& logits);
   /// The weights need not add up to 1.

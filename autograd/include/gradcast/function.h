@@ -14,7 +14,7 @@ namespace detail {
 
 inline constexpr size_t most_arguments = 12;
 
-[[noreturn]] void fail_argument_count(size_t given);
+[[noreturn]] GC_API void fail_argument_count(size_t given);
 
 /// Appends a tensor, or those in a tuple, pair, array or vector, nested in any way.
 template <class Result>

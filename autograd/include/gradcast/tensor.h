@@ -32,7 +32,7 @@ struct BackwardOptions {
 
 /// A handle to an n-dimensional array. Its value never changes, unless it is a slot (a parameter or a buffer) and is
 /// assigned; then every copy of the handle sees the new value.
-class Tensor {
+class GC_API Tensor {
  public:
   /// An undefined tensor, which stands for "none".
   Tensor() = default;
@@ -128,7 +128,7 @@ class Tensor {
 };
 
 /// A slot that training changes. It starts with a copy of `value` and requires a gradient.
-class Parameter : public Tensor {
+class GC_API Parameter : public Tensor {
  public:
   Parameter() = default;
   /// `name` is used in messages, and in files exported without a module.
@@ -136,14 +136,14 @@ class Parameter : public Tensor {
 };
 
 /// A slot for state that is saved and exported but not trained, such as running statistics.
-class Buffer : public Tensor {
+class GC_API Buffer : public Tensor {
  public:
   Buffer() = default;
   explicit Buffer(const Tensor& value, const std::string& name = "buffer");
 };
 
 /// An argument that may be a tensor, a number or a size. A number takes the type of the tensor beside it.
-class Operand {
+class GC_API Operand {
  public:
   Operand(Tensor tensor) : tensor_(std::move(tensor)), is_number_(false) {}
   Operand(const Dim& size);
@@ -165,7 +165,7 @@ class Operand {
 };
 
 /// The values, shortened in the middle where there are more than a thousand.
-std::string to_string(const Tensor& tensor);
-std::ostream& operator<<(std::ostream& out, const Tensor& tensor);
+GC_API std::string to_string(const Tensor& tensor);
+GC_API std::ostream& operator<<(std::ostream& out, const Tensor& tensor);
 
 }  // namespace gradcast

@@ -10,7 +10,7 @@ namespace gradcast {
 namespace detail {
 
 /// The plans of one function, one for each set of shapes and modes that it has met lately.
-class PlanCache {
+class GC_API PlanCache {
  public:
   PlanCache();
   PlanCache(const PlanCache&) : PlanCache() {}

@@ -14,7 +14,7 @@ struct RunnerInput {
 
 /// Runs a function in real time: on the caller's thread and buffers, without allocating, locking or calling the system.
 /// It has its own copy of the weights as they were when it was made. Use it from one thread at a time.
-class Runner {
+class GC_API Runner {
  public:
   /// Give it a module as `net.in_eval_mode()`. The function may not assign anything; pass state in and out.
   template <class Function>

@@ -10,9 +10,9 @@
 // Short ways to call `to_onnx` and then one of `OnnxModel`'s writers.
 namespace gradcast {
 
-std::filesystem::path export_to_onnx(const Exportable& source, const std::filesystem::path& path,
-                                     const ExportOptions& options = {});
-std::string export_to_json(const Exportable& source, const ExportOptions& options = {});
+GC_API std::filesystem::path export_to_onnx(const Exportable& source, const std::filesystem::path& path,
+                                            const ExportOptions& options = {});
+GC_API std::string export_to_json(const Exportable& source, const ExportOptions& options = {});
 
 template <std::derived_from<nn::ModuleBase> Net>
 std::filesystem::path export_to_onnx(const Net& net, const Samples& samples, const std::filesystem::path& path,

@@ -211,7 +211,7 @@ namespace gradcast {
 
 void check_model(const OnnxModel& model, const CheckOptions& options) {
   using namespace detail;
-  const onnx::Model& contents = model.contents();
+  const onnx::Model& contents = contents_of(model);
   if (contents.opset < onnx::oldest_opset || contents.opset > onnx::newest_opset)
     fail("check_model: found the opset ", contents.opset, ", expected ", onnx::oldest_opset, " to ",
          onnx::newest_opset);

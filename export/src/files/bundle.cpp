@@ -103,7 +103,7 @@ std::filesystem::path export_bundle(const std::vector<Signature>& signatures, co
   for (const Signature& signature : overridden(signatures, options.signatures)) {
     const std::string& key = signature.keys.names[0];
     blaming("signature", key, [&] {
-      const onnx::Model& model = models.emplace_back(to_onnx(signature.function, signature.options)).contents();
+      const onnx::Model& model = contents_of(models.emplace_back(to_onnx(signature.function, signature.options)));
       layout.add_sharing(model);
       manifest.functions.push_back({signature.keys.names, key + ".onnx", &model});
       files.push_back(

@@ -58,7 +58,7 @@ class Verifier {
       : source_(source),
         file_(std::move(file)),
         options_(options),
-        live_(source.source(), options.exported_with),
+        live_(source_of(source), options.exported_with),
         comparison_(options.tolerance.value_or(default_tolerance(live_.graph(), options.exported_with))) {}
 
   VerifyReport verify() {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <gradcast/api.h>
+
 #include <string>
 
 namespace gradcast {
 
 /// Where a tensor's elements are, and where ops on it run. By default, the CPU.
-class Device {
+class GC_API Device {
  public:
   constexpr Device() = default;
   /// "cpu", "cuda" or such as "cuda:1".
@@ -18,23 +20,23 @@ class Device {
   bool operator==(const Device&) const = default;
 
  private:
-  friend Device cuda(int index);
+  friend GC_API Device cuda(int index);
   short gpu_ = -1;
 };
 
 constexpr Device cpu() { return {}; }
 /// Only names the GPU. CUDA is loaded when a tensor first goes there.
-Device cuda(int index = 0);
+GC_API Device cuda(int index = 0);
 
-std::string to_string(Device device);
+GC_API std::string to_string(Device device);
 
 /// 0 without the CUDA module, a driver or a GPU.
-int cuda_device_count();
+GC_API int cuda_device_count();
 
 /// Waits for the device to finish its work, and throws the first error that its kernels found.
-void synchronize(Device device);
+GC_API void synchronize(Device device);
 
 /// Lets float32 matrix products and convolutions on GPUs round their factors to TF32's 10 bits. Off by default.
-void set_allow_tf32(bool allowed);
+GC_API void set_allow_tf32(bool allowed);
 
 }  // namespace gradcast

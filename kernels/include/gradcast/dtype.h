@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gradcast/api.h>
+
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -38,7 +40,7 @@ inline constexpr DType float32 = DType::Float32;
 inline constexpr DType float64 = DType::Float64;
 
 /// One element of a float16 tensor, in IEEE 754's layout.
-struct Half {
+struct GC_API Half {
   Half() = default;
   /// Rounds to the nearest, and halves to even.
   explicit Half(double value);
@@ -64,9 +66,9 @@ constexpr DType dtype_of() {
 constexpr bool is_floating_point(DType dtype) { return dtype == float32 || dtype == float64 || dtype == float16; }
 
 /// Bytes per element.
-size_t element_size(DType dtype);
+GC_API size_t element_size(DType dtype);
 
 /// PyTorch's name for the type, such as "float32".
-std::string to_string(DType dtype);
+GC_API std::string to_string(DType dtype);
 
 }  // namespace gradcast

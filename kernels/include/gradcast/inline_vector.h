@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gradcast/api.h>
+
 #include <cstddef>
 #include <initializer_list>
 #include <new>
@@ -12,7 +14,7 @@ namespace gradcast {
 inline constexpr int max_rank = 8;
 
 namespace detail {
-[[noreturn]] void fail_too_many_axes(int capacity);
+[[noreturn]] GC_API void fail_too_many_axes(int capacity);
 }
 
 /// A list with one entry per axis. It lives in place, so shapes never touch the heap.

@@ -12,10 +12,10 @@ struct LossOptions {
 };
 
 /// The squared error. Shapes that differ are an error, because broadcasting them is nearly always a mistake.
-Tensor mse_loss(const Tensor& input, const Tensor& target, const LossOptions& options = {});
+GC_API Tensor mse_loss(const Tensor& input, const Tensor& target, const LossOptions& options = {});
 
 /// The absolute error.
-Tensor l1_loss(const Tensor& input, const Tensor& target, const LossOptions& options = {});
+GC_API Tensor l1_loss(const Tensor& input, const Tensor& target, const LossOptions& options = {});
 
 struct HuberLossOptions {
   Reduction reduction = Reduction::Mean;
@@ -23,7 +23,7 @@ struct HuberLossOptions {
 };
 
 /// Half the squared error up to an error of `delta`, and a straight line from there.
-Tensor huber_loss(const Tensor& input, const Tensor& target, const HuberLossOptions& options = {});
+GC_API Tensor huber_loss(const Tensor& input, const Tensor& target, const HuberLossOptions& options = {});
 
 struct SmoothL1LossOptions {
   Reduction reduction = Reduction::Mean;
@@ -31,7 +31,7 @@ struct SmoothL1LossOptions {
 };
 
 /// `huber_loss` divided by its `delta`, which is `beta` here. At 0 it is `l1_loss`.
-Tensor smooth_l1_loss(const Tensor& input, const Tensor& target, const SmoothL1LossOptions& options = {});
+GC_API Tensor smooth_l1_loss(const Tensor& input, const Tensor& target, const SmoothL1LossOptions& options = {});
 
 struct BinaryCrossEntropyOptions {
   Tensor weight{};  ///< Multiplies the losses, and broadcasts to their shape.
@@ -40,8 +40,8 @@ struct BinaryCrossEntropyOptions {
 };
 
 /// The cross-entropy between `sigmoid(logits)` and the probabilities in `target`.
-Tensor binary_cross_entropy_with_logits(const Tensor& logits, const Tensor& target,
-                                        const BinaryCrossEntropyOptions& options = {});
+GC_API Tensor binary_cross_entropy_with_logits(const Tensor& logits, const Tensor& target,
+                                               const BinaryCrossEntropyOptions& options = {});
 
 struct KlDivOptions {
   Reduction reduction = Reduction::Mean;  ///< `BatchMean` gives the divergence as it is usually defined.
@@ -49,7 +49,7 @@ struct KlDivOptions {
 };
 
 /// The terms of the Kullback-Leibler divergence of the log-probabilities `input` from the probabilities `target`.
-Tensor kl_div(const Tensor& input, const Tensor& target, const KlDivOptions& options = {});
+GC_API Tensor kl_div(const Tensor& input, const Tensor& target, const KlDivOptions& options = {});
 
 struct NllLossOptions {
   Tensor weight{};  ///< One per class.
@@ -59,7 +59,7 @@ struct NllLossOptions {
 
 /// The negative log-probability of each target class. `input` is [classes], [batch, classes] or
 /// [batch, classes, ...]; `target` has its shape without the classes.
-Tensor nll_loss(const Tensor& input, const Tensor& target, const NllLossOptions& options = {});
+GC_API Tensor nll_loss(const Tensor& input, const Tensor& target, const NllLossOptions& options = {});
 
 struct CrossEntropyOptions {
   Tensor weight{};  ///< One per class.
@@ -69,6 +69,6 @@ struct CrossEntropyOptions {
 };
 
 /// `nll_loss` of the log-softmax of `logits`. A floating-point `target` holds a probability for each class.
-Tensor cross_entropy(const Tensor& logits, const Tensor& target, const CrossEntropyOptions& options = {});
+GC_API Tensor cross_entropy(const Tensor& logits, const Tensor& target, const CrossEntropyOptions& options = {});
 
 }  // namespace gradcast

@@ -7,7 +7,7 @@
 namespace gradcast {
 
 /// A copy of the row-major elements at `data`.
-Tensor from_memory(const void* data, DType dtype, const Shape& shape);
+GC_API Tensor from_memory(const void* data, DType dtype, const Shape& shape);
 
 template <Element T>
 Tensor from_memory(const T* data, const Shape& shape) {
@@ -44,24 +44,24 @@ Tensor tensor(std::initializer_list<T> values, const Shape& shape) {
 }
 
 /// A 0-d tensor. Without a dtype: float32, int64 or bool, after the number.
-Tensor scalar(const Operand& value, std::optional<DType> dtype = {});
+GC_API Tensor scalar(const Operand& value, std::optional<DType> dtype = {});
 
-Tensor full(const Shape& shape, const Operand& value, std::optional<DType> dtype = {});
-Tensor zeros(const Shape& shape, DType dtype = float32);
-Tensor ones(const Shape& shape, DType dtype = float32);
-Tensor full_like(const Tensor& other, const Operand& value);
-Tensor zeros_like(const Tensor& other);
-Tensor ones_like(const Tensor& other);
+GC_API Tensor full(const Shape& shape, const Operand& value, std::optional<DType> dtype = {});
+GC_API Tensor zeros(const Shape& shape, DType dtype = float32);
+GC_API Tensor ones(const Shape& shape, DType dtype = float32);
+GC_API Tensor full_like(const Tensor& other, const Operand& value);
+GC_API Tensor zeros_like(const Tensor& other);
+GC_API Tensor ones_like(const Tensor& other);
 
 /// The integers from 0 up to, but not including, `end`.
-Tensor arange(const Dim& end, DType dtype = int64);
+GC_API Tensor arange(const Dim& end, DType dtype = int64);
 
 namespace detail {
-Tensor real_range(double start, double end, double step, DType dtype);
+GC_API Tensor real_range(double start, double end, double step, DType dtype);
 }
 
 /// From `start` up to, but not including, `end`.
-Tensor arange(const Dim& start, const Dim& end, int64_t step = 1, DType dtype = int64);
+GC_API Tensor arange(const Dim& start, const Dim& end, int64_t step = 1, DType dtype = int64);
 
 template <std::floating_point Real>
 Tensor arange(double start, double end, Real step, DType dtype = float32) {
@@ -69,7 +69,7 @@ Tensor arange(double start, double end, Real step, DType dtype = float32) {
 }
 
 /// `steps` evenly spaced numbers, both ends included.
-Tensor linspace(double start, double end, const Dim& steps, DType dtype = float32);
-Tensor eye(const Dim& size, DType dtype = float32);
+GC_API Tensor linspace(double start, double end, const Dim& steps, DType dtype = float32);
+GC_API Tensor eye(const Dim& size, DType dtype = float32);
 
 }  // namespace gradcast

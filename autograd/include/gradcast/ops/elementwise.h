@@ -7,84 +7,84 @@
 // Operands broadcast, and their types are promoted as in PyTorch. Functions of real numbers give float32 for integers.
 namespace gradcast {
 
-Tensor neg(const Tensor& x);
-Tensor exp(const Tensor& x);
-Tensor log(const Tensor& x);
-Tensor sqrt(const Tensor& x);
-Tensor rsqrt(const Tensor& x);
-Tensor square(const Tensor& x);
-Tensor reciprocal(const Tensor& x);
-Tensor abs(const Tensor& x);
-Tensor sign(const Tensor& x);
-Tensor floor(const Tensor& x);
-Tensor ceil(const Tensor& x);
-Tensor trunc(const Tensor& x);
+GC_API Tensor neg(const Tensor& x);
+GC_API Tensor exp(const Tensor& x);
+GC_API Tensor log(const Tensor& x);
+GC_API Tensor sqrt(const Tensor& x);
+GC_API Tensor rsqrt(const Tensor& x);
+GC_API Tensor square(const Tensor& x);
+GC_API Tensor reciprocal(const Tensor& x);
+GC_API Tensor abs(const Tensor& x);
+GC_API Tensor sign(const Tensor& x);
+GC_API Tensor floor(const Tensor& x);
+GC_API Tensor ceil(const Tensor& x);
+GC_API Tensor trunc(const Tensor& x);
 /// Halves go to the even neighbour.
-Tensor round(const Tensor& x);
-Tensor log2(const Tensor& x);
-Tensor log10(const Tensor& x);
-Tensor log1p(const Tensor& x);
-Tensor expm1(const Tensor& x);
-Tensor erf(const Tensor& x);
-Tensor sin(const Tensor& x);
-Tensor cos(const Tensor& x);
-Tensor tan(const Tensor& x);
-Tensor asin(const Tensor& x);
-Tensor acos(const Tensor& x);
-Tensor atan(const Tensor& x);
-Tensor sinh(const Tensor& x);
-Tensor cosh(const Tensor& x);
-Tensor tanh(const Tensor& x);
-Tensor asinh(const Tensor& x);
-Tensor acosh(const Tensor& x);
-Tensor atanh(const Tensor& x);
+GC_API Tensor round(const Tensor& x);
+GC_API Tensor log2(const Tensor& x);
+GC_API Tensor log10(const Tensor& x);
+GC_API Tensor log1p(const Tensor& x);
+GC_API Tensor expm1(const Tensor& x);
+GC_API Tensor erf(const Tensor& x);
+GC_API Tensor sin(const Tensor& x);
+GC_API Tensor cos(const Tensor& x);
+GC_API Tensor tan(const Tensor& x);
+GC_API Tensor asin(const Tensor& x);
+GC_API Tensor acos(const Tensor& x);
+GC_API Tensor atan(const Tensor& x);
+GC_API Tensor sinh(const Tensor& x);
+GC_API Tensor cosh(const Tensor& x);
+GC_API Tensor tanh(const Tensor& x);
+GC_API Tensor asinh(const Tensor& x);
+GC_API Tensor acosh(const Tensor& x);
+GC_API Tensor atanh(const Tensor& x);
 
-Tensor add(const Operand& a, const Operand& b);
-Tensor sub(const Operand& a, const Operand& b);
-Tensor mul(const Operand& a, const Operand& b);
+GC_API Tensor add(const Operand& a, const Operand& b);
+GC_API Tensor sub(const Operand& a, const Operand& b);
+GC_API Tensor mul(const Operand& a, const Operand& b);
 /// True division, also of integers.
-Tensor div(const Operand& a, const Operand& b);
-Tensor pow(const Operand& base, const Operand& exponent);
-Tensor atan2(const Operand& y, const Operand& x);
+GC_API Tensor div(const Operand& a, const Operand& b);
+GC_API Tensor pow(const Operand& base, const Operand& exponent);
+GC_API Tensor atan2(const Operand& y, const Operand& x);
 /// `start + weight * (end - start)`.
-Tensor lerp(const Tensor& start, const Tensor& end, const Operand& weight);
+GC_API Tensor lerp(const Tensor& start, const Tensor& end, const Operand& weight);
 
 // For integers, a zero divisor and a quotient that overflows are errors.
-Tensor floor_divide(const Operand& a, const Operand& b);
-Tensor trunc_divide(const Operand& a, const Operand& b);
+GC_API Tensor floor_divide(const Operand& a, const Operand& b);
+GC_API Tensor trunc_divide(const Operand& a, const Operand& b);
 /// Has the sign of `b`. This is what `%` gives.
-Tensor remainder(const Operand& a, const Operand& b);
+GC_API Tensor remainder(const Operand& a, const Operand& b);
 /// Has the sign of `a`.
-Tensor fmod(const Operand& a, const Operand& b);
+GC_API Tensor fmod(const Operand& a, const Operand& b);
 
 /// Equal operands share the gradient.
-Tensor minimum(const Operand& a, const Operand& b);
-Tensor maximum(const Operand& a, const Operand& b);
+GC_API Tensor minimum(const Operand& a, const Operand& b);
+GC_API Tensor maximum(const Operand& a, const Operand& b);
 /// Either bound may be `{}`. An element on a bound keeps its gradient.
-Tensor clamp(const Tensor& x, const std::optional<Operand>& min, const std::optional<Operand>& max = {});
+GC_API Tensor clamp(const Tensor& x, const std::optional<Operand>& min, const std::optional<Operand>& max = {});
 
-Tensor eq(const Operand& a, const Operand& b);
-Tensor ne(const Operand& a, const Operand& b);
-Tensor lt(const Operand& a, const Operand& b);
-Tensor le(const Operand& a, const Operand& b);
-Tensor gt(const Operand& a, const Operand& b);
-Tensor ge(const Operand& a, const Operand& b);
-Tensor where(const Tensor& condition, const Operand& if_true, const Operand& if_false);
-Tensor masked_fill(const Tensor& x, const Tensor& mask, const Operand& value);
+GC_API Tensor eq(const Operand& a, const Operand& b);
+GC_API Tensor ne(const Operand& a, const Operand& b);
+GC_API Tensor lt(const Operand& a, const Operand& b);
+GC_API Tensor le(const Operand& a, const Operand& b);
+GC_API Tensor gt(const Operand& a, const Operand& b);
+GC_API Tensor ge(const Operand& a, const Operand& b);
+GC_API Tensor where(const Tensor& condition, const Operand& if_true, const Operand& if_false);
+GC_API Tensor masked_fill(const Tensor& x, const Tensor& mask, const Operand& value);
 
-Tensor logical_not(const Tensor& x);
-Tensor logical_and(const Tensor& a, const Tensor& b);
-Tensor logical_or(const Tensor& a, const Tensor& b);
-Tensor logical_xor(const Tensor& a, const Tensor& b);
-Tensor isnan(const Tensor& x);
-Tensor isinf(const Tensor& x);
-Tensor isfinite(const Tensor& x);
+GC_API Tensor logical_not(const Tensor& x);
+GC_API Tensor logical_and(const Tensor& a, const Tensor& b);
+GC_API Tensor logical_or(const Tensor& a, const Tensor& b);
+GC_API Tensor logical_xor(const Tensor& a, const Tensor& b);
+GC_API Tensor isnan(const Tensor& x);
+GC_API Tensor isinf(const Tensor& x);
+GC_API Tensor isfinite(const Tensor& x);
 
 // These take bool tensors only.
-Tensor operator~(const Tensor& x);
-Tensor operator&(const Tensor& a, const Tensor& b);
-Tensor operator|(const Tensor& a, const Tensor& b);
-Tensor operator^(const Tensor& a, const Tensor& b);
+GC_API Tensor operator~(const Tensor& x);
+GC_API Tensor operator&(const Tensor& a, const Tensor& b);
+GC_API Tensor operator|(const Tensor& a, const Tensor& b);
+GC_API Tensor operator^(const Tensor& a, const Tensor& b);
 
 /// Two operands of which at least one is a tensor.
 template <class A, class B>

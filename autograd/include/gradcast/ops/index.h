@@ -8,28 +8,28 @@
 namespace gradcast {
 
 /// For axis 1, `result[i][j][k] = x[i][index[i][j][k]][k]`.
-Tensor gather(const Tensor& x, int axis, const Tensor& index);
+GC_API Tensor gather(const Tensor& x, int axis, const Tensor& index);
 
 /// `x` with, for axis 1, each `source[i][j][k]` added at `[i][index[i][j][k]][k]`.
-Tensor scatter_add(const Tensor& x, int axis, const Tensor& index, const Tensor& source);
+GC_API Tensor scatter_add(const Tensor& x, int axis, const Tensor& index, const Tensor& source);
 
 /// The slices of `x` along `axis` that `index` lists. The axes of `index` take that axis's place.
-Tensor index_select(const Tensor& x, int axis, const Tensor& index);
+GC_API Tensor index_select(const Tensor& x, int axis, const Tensor& index);
 
 /// `x` with each slice of `source` added to the slice that `index` names.
-Tensor index_add(const Tensor& x, int axis, const Tensor& index, const Tensor& source);
+GC_API Tensor index_add(const Tensor& x, int axis, const Tensor& index, const Tensor& source);
 
 /// Like `scatter_add`, but replaces. `source` may be a number. Where an index repeats, the last value stays.
-Tensor scatter(const Tensor& x, int axis, const Tensor& index, const Operand& source);
+GC_API Tensor scatter(const Tensor& x, int axis, const Tensor& index, const Operand& source);
 
 /// The rows of `weight` that `index` names. The row `padding_idx` gets no gradient.
-Tensor embedding(const Tensor& index, const Tensor& weight, std::optional<int64_t> padding_idx = {});
+GC_API Tensor embedding(const Tensor& index, const Tensor& weight, std::optional<int64_t> padding_idx = {});
 
 /// int64 zeros and ones along a new last axis.
-Tensor one_hot(const Tensor& index, const Dim& num_classes);
+GC_API Tensor one_hot(const Tensor& index, const Dim& num_classes);
 
 /// The last two axes with zeros below, or above, the given diagonal.
-Tensor triu(const Tensor& x, const Dim& diagonal = 0);
-Tensor tril(const Tensor& x, const Dim& diagonal = 0);
+GC_API Tensor triu(const Tensor& x, const Dim& diagonal = 0);
+GC_API Tensor tril(const Tensor& x, const Dim& diagonal = 0);
 
 }  // namespace gradcast

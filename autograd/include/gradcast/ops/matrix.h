@@ -8,13 +8,13 @@ namespace gradcast {
 
 /// The matrix product over the last two axes; the others broadcast. A vector counts as a row on the left and as a
 /// column on the right.
-Tensor matmul(const Tensor& a, const Tensor& b);
+GC_API Tensor matmul(const Tensor& a, const Tensor& b);
 
 /// `matmul(x, weight.t()) + bias`, with a weight of shape [out, in].
-Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias = {});
+GC_API Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias = {});
 
 /// A sum of products in Einstein notation, such as "bij,bjk->bik" or "...ii". Operands are joined from left to right.
-Tensor einsum(const std::string& equation, const std::vector<Tensor>& operands);
+GC_API Tensor einsum(const std::string& equation, const std::vector<Tensor>& operands);
 
 struct AttentionOptions {
   Tensor attn_mask{};  ///< True where a query may see a key, or numbers to add to the scores.
@@ -24,10 +24,10 @@ struct AttentionOptions {
 };
 
 /// How much each query of [..., queries, features] attends to each key. A query that may see no key gets zeros.
-Tensor attention_weights(const Tensor& query, const Tensor& key, const AttentionOptions& options = {});
+GC_API Tensor attention_weights(const Tensor& query, const Tensor& key, const AttentionOptions& options = {});
 
 /// `matmul(attention_weights(query, key, options), value)`.
-Tensor scaled_dot_product_attention(const Tensor& query, const Tensor& key, const Tensor& value,
-                                    const AttentionOptions& options = {});
+GC_API Tensor scaled_dot_product_attention(const Tensor& query, const Tensor& key, const Tensor& value,
+                                           const AttentionOptions& options = {});
 
 }  // namespace gradcast

@@ -20,19 +20,19 @@ struct AvgPoolOptions {
   bool count_include_pad = true;
 };
 
-Tensor max_pool1d(const Tensor& x, const PerAxis& kernel_size, const MaxPoolOptions& options = {});
-Tensor max_pool2d(const Tensor& x, const PerAxis& kernel_size, const MaxPoolOptions& options = {});
-Tensor max_pool3d(const Tensor& x, const PerAxis& kernel_size, const MaxPoolOptions& options = {});
-Tensor avg_pool1d(const Tensor& x, const PerAxis& kernel_size, const AvgPoolOptions& options = {});
-Tensor avg_pool2d(const Tensor& x, const PerAxis& kernel_size, const AvgPoolOptions& options = {});
-Tensor avg_pool3d(const Tensor& x, const PerAxis& kernel_size, const AvgPoolOptions& options = {});
+GC_API Tensor max_pool1d(const Tensor& x, const PerAxis& kernel_size, const MaxPoolOptions& options = {});
+GC_API Tensor max_pool2d(const Tensor& x, const PerAxis& kernel_size, const MaxPoolOptions& options = {});
+GC_API Tensor max_pool3d(const Tensor& x, const PerAxis& kernel_size, const MaxPoolOptions& options = {});
+GC_API Tensor avg_pool1d(const Tensor& x, const PerAxis& kernel_size, const AvgPoolOptions& options = {});
+GC_API Tensor avg_pool2d(const Tensor& x, const PerAxis& kernel_size, const AvgPoolOptions& options = {});
+GC_API Tensor avg_pool3d(const Tensor& x, const PerAxis& kernel_size, const AvgPoolOptions& options = {});
 
 // Windows that cover the input as evenly as they can, whatever its size.
-Tensor adaptive_avg_pool1d(const Tensor& x, const PerAxis& output_size);
-Tensor adaptive_avg_pool2d(const Tensor& x, const PerAxis& output_size);
-Tensor adaptive_avg_pool3d(const Tensor& x, const PerAxis& output_size);
-Tensor adaptive_max_pool1d(const Tensor& x, const PerAxis& output_size);
-Tensor adaptive_max_pool2d(const Tensor& x, const PerAxis& output_size);
-Tensor adaptive_max_pool3d(const Tensor& x, const PerAxis& output_size);
+GC_API Tensor adaptive_avg_pool1d(const Tensor& x, const PerAxis& output_size);
+GC_API Tensor adaptive_avg_pool2d(const Tensor& x, const PerAxis& output_size);
+GC_API Tensor adaptive_avg_pool3d(const Tensor& x, const PerAxis& output_size);
+GC_API Tensor adaptive_max_pool1d(const Tensor& x, const PerAxis& output_size);
+GC_API Tensor adaptive_max_pool2d(const Tensor& x, const PerAxis& output_size);
+GC_API Tensor adaptive_max_pool3d(const Tensor& x, const PerAxis& output_size);
 
 }  // namespace gradcast

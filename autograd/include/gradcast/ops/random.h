@@ -8,7 +8,7 @@ namespace gradcast {
 
 /// A handle to a stream of random numbers. One seed gives the same numbers on every platform and thread count.
 /// Use a generator from one thread at a time.
-class Generator {
+class GC_API Generator {
  public:
   explicit Generator(uint64_t seed = 0);
 
@@ -22,10 +22,10 @@ class Generator {
 
 /// The calling thread's generator. A thread that does not seed its own gets one derived from the last `manual_seed` of
 /// any thread and from the order in which threads first draw.
-Generator default_generator();
+GC_API Generator default_generator();
 
 /// Seeds the calling thread's generator.
-void manual_seed(uint64_t seed);
+GC_API void manual_seed(uint64_t seed);
 
 struct RandomOptions {
   std::optional<Generator> generator{};
@@ -34,22 +34,22 @@ struct RandomOptions {
 };
 
 /// Uniform in [0, 1).
-Tensor rand(const Shape& shape, const RandomOptions& options = {});
+GC_API Tensor rand(const Shape& shape, const RandomOptions& options = {});
 /// Standard normal.
-Tensor randn(const Shape& shape, const RandomOptions& options = {});
+GC_API Tensor randn(const Shape& shape, const RandomOptions& options = {});
 /// Uniform integers in [low, high).
-Tensor randint(int64_t low, int64_t high, const Shape& shape, const RandomOptions& options = {});
+GC_API Tensor randint(int64_t low, int64_t high, const Shape& shape, const RandomOptions& options = {});
 /// The integers from 0 up to `count`, shuffled.
-Tensor randperm(int64_t count, const RandomOptions& options = {});
-Tensor rand_like(const Tensor& other);
-Tensor randn_like(const Tensor& other);
+GC_API Tensor randperm(int64_t count, const RandomOptions& options = {});
+GC_API Tensor rand_like(const Tensor& other);
+GC_API Tensor randn_like(const Tensor& other);
 /// Ones with the given probabilities, otherwise zeros.
-Tensor bernoulli(const Tensor& probabilities, const RandomOptions& options = {});
+GC_API Tensor bernoulli(const Tensor& probabilities, const RandomOptions& options = {});
 /// `count` indices into the last axis, drawn in proportion to `weights`, which need not add up to 1.
-Tensor multinomial(const Tensor& weights, const Dim& count, bool replacement = false,
-                   const RandomOptions& options = {});
+GC_API Tensor multinomial(const Tensor& weights, const Dim& count, bool replacement = false,
+                          const RandomOptions& options = {});
 
 /// In training, zeroes each element with probability `p` and scales the others by 1 / (1 - p).
-Tensor dropout(const Tensor& x, double p = 0.5, bool training = true);
+GC_API Tensor dropout(const Tensor& x, double p = 0.5, bool training = true);
 
 }  // namespace gradcast

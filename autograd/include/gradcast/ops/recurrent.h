@@ -17,7 +17,7 @@ struct RecurrentResult {
 
 /// One recurrent layer in one direction over `x` of [time, batch, features]. A state is [1, batch, hidden], or for an
 /// LSTM [2, batch, hidden]: h, then c. An undefined one starts at zero. Files keep the length dynamic.
-RecurrentResult recurrent(Cell cell, const Tensor& x, const Tensor& state, const RecurrentWeights& weights,
-                          bool reverse = false);
+GC_API RecurrentResult recurrent(Cell cell, const Tensor& x, const Tensor& state, const RecurrentWeights& weights,
+                                 bool reverse = false);
 
 }  // namespace gradcast

@@ -16,6 +16,6 @@ struct InterpolateOptions {
 };
 
 /// Resizes the spatial axes of [batch, channels, ...].
-Tensor interpolate(const Tensor& x, const InterpolateOptions& options);
+GC_API Tensor interpolate(const Tensor& x, const InterpolateOptions& options);
 
 }  // namespace gradcast

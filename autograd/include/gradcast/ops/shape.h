@@ -7,38 +7,38 @@
 // These share their input's memory where they can. Values never change, so that cannot be observed.
 namespace gradcast {
 
-Tensor cast(const Tensor& x, DType dtype);
+GC_API Tensor cast(const Tensor& x, DType dtype);
 /// The same value, stored in row-major order.
-Tensor contiguous(const Tensor& x);
+GC_API Tensor contiguous(const Tensor& x);
 
 /// One size may be -1, to take what remains.
-Tensor reshape(const Tensor& x, const Shape& shape);
+GC_API Tensor reshape(const Tensor& x, const Shape& shape);
 /// Merges the axes from `start` to `end`, both included.
-Tensor flatten(const Tensor& x, int start = 0, int end = -1);
-Tensor unsqueeze(const Tensor& x, int axis);
+GC_API Tensor flatten(const Tensor& x, int start = 0, int end = -1);
+GC_API Tensor unsqueeze(const Tensor& x, int axis);
 /// Drops those of `axes` (by default, of all axes) that have size 1. A dynamic axis is never dropped.
-Tensor squeeze(const Tensor& x, const Axes& axes = {});
-Tensor transpose(const Tensor& x, int first, int second);
-Tensor permute(const Tensor& x, const Axes& order);
+GC_API Tensor squeeze(const Tensor& x, const Axes& axes = {});
+GC_API Tensor transpose(const Tensor& x, int first, int second);
+GC_API Tensor permute(const Tensor& x, const Axes& order);
 /// Repeats axes of size 1 and adds leading ones. -1 keeps a size.
-Tensor expand(const Tensor& x, const Shape& shape);
+GC_API Tensor expand(const Tensor& x, const Shape& shape);
 
 /// `length` entries along `axis`, from `start`. A negative start counts from the end.
-Tensor narrow(const Tensor& x, int axis, const Dim& start, const Dim& length);
+GC_API Tensor narrow(const Tensor& x, int axis, const Dim& start, const Dim& length);
 /// The entry at `index` along `axis`, without that axis. A negative index counts from the end.
-Tensor select(const Tensor& x, int axis, const Dim& index);
+GC_API Tensor select(const Tensor& x, int axis, const Dim& index);
 
 /// Python's `start:stop:step` along `axis`: negative bounds count from the end, and `{}` leaves one open.
-Tensor slice(const Tensor& x, int axis, const std::optional<Dim>& start, const std::optional<Dim>& stop = {},
-             int64_t step = 1);
-Tensor flip(const Tensor& x, const Axes& axes);
+GC_API Tensor slice(const Tensor& x, int axis, const std::optional<Dim>& start, const std::optional<Dim>& stop = {},
+                    int64_t step = 1);
+GC_API Tensor flip(const Tensor& x, const Axes& axes);
 
 /// Pieces of `size` entries; the last may be smaller. Their number pins a dynamic axis.
-std::vector<Tensor> split(const Tensor& x, const Dim& size, int axis = 0);
-std::vector<Tensor> split_with_sizes(const Tensor& x, const std::vector<Dim>& sizes, int axis = 0);
+GC_API std::vector<Tensor> split(const Tensor& x, const Dim& size, int axis = 0);
+GC_API std::vector<Tensor> split_with_sizes(const Tensor& x, const std::vector<Dim>& sizes, int axis = 0);
 /// At most `count` pieces of equal size; the last may be smaller.
-std::vector<Tensor> chunk(const Tensor& x, int64_t count, int axis = 0);
+GC_API std::vector<Tensor> chunk(const Tensor& x, int64_t count, int axis = 0);
 /// Every entry along `axis`, without that axis.
-std::vector<Tensor> unbind(const Tensor& x, int axis = 0);
+GC_API std::vector<Tensor> unbind(const Tensor& x, int axis = 0);
 
 }  // namespace gradcast

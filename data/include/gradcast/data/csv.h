@@ -35,6 +35,6 @@ struct CsvTable {
 
 /// Reads a table as people and spreadsheets save it, in any locale. What cannot be read with certainty is an error that
 /// gives the line and the cause.
-CsvTable read_csv(const std::filesystem::path& path, const CsvOptions& options = {});
+GC_API CsvTable read_csv(const std::filesystem::path& path, const CsvOptions& options = {});
 
 }  // namespace gradcast::data

@@ -13,7 +13,7 @@ struct Batch {
 using Item = Batch;
 
 /// Numbered items. A class of your own overrides `size` and `get`.
-class Dataset {
+class GC_API Dataset {
  public:
   virtual ~Dataset() = default;
 
@@ -47,7 +47,7 @@ class AnyDataset final : public Dataset {
 };
 
 /// The rows of tensors in memory.
-class TensorDataset final : public Dataset {
+class GC_API TensorDataset final : public Dataset {
  public:
   explicit TensorDataset(Tensor input, Tensor target = {});
 
@@ -64,7 +64,7 @@ class TensorDataset final : public Dataset {
 };
 
 /// The items of `dataset` that `indices` lists.
-class Subset final : public Dataset {
+class GC_API Subset final : public Dataset {
  public:
   Subset(AnyDataset dataset, std::vector<int64_t> indices);
 
@@ -83,10 +83,10 @@ class Subset final : public Dataset {
 using Transform = std::function<Tensor(const Tensor&)>;
 
 /// `dataset` with `transform` applied to an input each time that it is read.
-AnyDataset transformed(AnyDataset dataset, Transform transform);
+GC_API AnyDataset transformed(AnyDataset dataset, Transform transform);
 
 /// Deals the items at random into parts. `lengths` are fractions that sum to 1, or counts that sum to the size.
-std::vector<Subset> random_split(const AnyDataset& dataset, const std::vector<double>& lengths,
-                                 const Generator& generator = default_generator());
+GC_API std::vector<Subset> random_split(const AnyDataset& dataset, const std::vector<double>& lengths,
+                                        const Generator& generator = default_generator());
 
 }  // namespace gradcast::data

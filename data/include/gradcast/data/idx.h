@@ -7,6 +7,6 @@
 namespace gradcast::data {
 
 /// Reads an IDX file (the format of MNIST), plain or gzip. The elements keep their type.
-Tensor read_idx(const std::filesystem::path& path);
+GC_API Tensor read_idx(const std::filesystem::path& path);
 
 }  // namespace gradcast::data

@@ -9,11 +9,11 @@ namespace gradcast::data {
 enum class ImageMode { RGB, Gray };
 
 /// Reads a PNG or JPEG file as uint8 [3 or 1, height, width]. Transparency and EXIF rotation are ignored.
-Tensor read_image(const std::filesystem::path& path, ImageMode mode = ImageMode::RGB);
+GC_API Tensor read_image(const std::filesystem::path& path, ImageMode mode = ImageMode::RGB);
 
 /// Whether this build has libpng, or libjpeg.
-bool reads_png();
-bool reads_jpeg();
+GC_API bool reads_png();
+GC_API bool reads_jpeg();
 
 struct ImageFolderOptions {
   Transform transform{};
@@ -23,7 +23,7 @@ struct ImageFolderOptions {
 /// The images in `root`, which has one folder for each class. An item is read when it is asked for: its input is
 /// float32 [channels, height, width] from 0 to 1, put through the transform, and its target the position in
 /// `classes()`.
-class ImageFolder : public Dataset {
+class GC_API ImageFolder : public Dataset {
  public:
   struct Sample {
     std::filesystem::path path;

@@ -17,7 +17,7 @@ struct LoaderOptions {
 };
 
 /// Batches of a dataset. Each loop over it is one epoch, shuffled anew if asked. A copy shares its position.
-class Loader {
+class GC_API Loader {
   struct State;
   class Loop;
 

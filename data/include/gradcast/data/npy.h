@@ -8,9 +8,9 @@ namespace gradcast::data {
 
 /// Reads an array that `numpy.save` wrote, in C or Fortran order and either byte order. The elements keep their
 /// type.
-Tensor read_npy(const std::filesystem::path& path);
+GC_API Tensor read_npy(const std::filesystem::path& path);
 
 /// Writes a file for `numpy.load`. Whatever happens, a previous file at `path` stays whole.
-void write_npy(const std::filesystem::path& path, const Tensor& tensor);
+GC_API void write_npy(const std::filesystem::path& path, const Tensor& tensor);
 
 }  // namespace gradcast::data

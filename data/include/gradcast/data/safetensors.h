@@ -15,11 +15,11 @@ struct TensorFile {
 };
 
 /// Tensors keep their types, but bfloat16 becomes float32.
-TensorFile read_safetensors(const std::filesystem::path& path);
-TensorFile from_safetensors_bytes(std::string_view bytes);
+GC_API TensorFile read_safetensors(const std::filesystem::path& path);
+GC_API TensorFile from_safetensors_bytes(std::string_view bytes);
 
 /// The same contents give the same bytes. Whatever happens, a previous file at `path` stays whole.
-void write_safetensors(const std::filesystem::path& path, const TensorFile& contents);
-std::string to_safetensors_bytes(const TensorFile& contents);
+GC_API void write_safetensors(const std::filesystem::path& path, const TensorFile& contents);
+GC_API std::string to_safetensors_bytes(const TensorFile& contents);
 
 }  // namespace gradcast::data

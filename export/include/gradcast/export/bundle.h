@@ -45,8 +45,8 @@ struct BundleOptions {
 
 /// Writes into `folder` an ONNX file for each signature, "weights.data" for all of them, the assets, and
 /// "manifest.json". It replaces a bundle that is there, as a whole, and leaves other files alone. Returns the folder.
-std::filesystem::path export_bundle(const std::vector<Signature>& signatures, const std::filesystem::path& folder,
-                                    const BundleOptions& options = {});
+GC_API std::filesystem::path export_bundle(const std::vector<Signature>& signatures,
+                                           const std::filesystem::path& folder, const BundleOptions& options = {});
 
 /// The signatures that the module declares in `std::vector<Signature> signatures() const`, if it has that member.
 template <std::derived_from<nn::ModuleBase> Net>

@@ -11,6 +11,6 @@ struct CheckOptions {
 
 /// Checks order, names, operators, attributes, types, ranks and weights, and throws one `Error` that lists every
 /// problem. `to_onnx` calls this on what it builds.
-void check_model(const OnnxModel& model, const CheckOptions& options = {});
+GC_API void check_model(const OnnxModel& model, const CheckOptions& options = {});
 
 }  // namespace gradcast

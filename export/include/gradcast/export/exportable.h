@@ -23,7 +23,7 @@ struct InputSpec {
 };
 
 /// The arguments to trace a function with, in order: tensors, tensors with names, or specs.
-struct Samples {
+struct GC_API Samples {
   Samples() = default;
   Samples(const std::vector<Tensor>& tensors);
   Samples(NamedTensors named) : tensors(std::move(named)) {}
@@ -84,7 +84,7 @@ struct ExportSource {
   bool threads_state = false;  ///< Whether assigned slots become inputs and outputs.
 };
 
-NamedTensors slot_paths(const nn::ModuleBase& module);
+GC_API NamedTensors slot_paths(const nn::ModuleBase& module);
 
 }  // namespace detail
 
@@ -118,9 +118,13 @@ class Exportable {
   }
 
   explicit Exportable(detail::ExportSource source) : source_(std::move(source)) {}
-  const detail::ExportSource& source() const { return source_; }
+
+  /// The arguments that it is traced with.
+  const Samples& samples() const { return source_.samples; }
 
  private:
+  friend const detail::ExportSource& source_of(const Exportable& exportable) { return exportable.source_; }
+
   template <class Net>
   std::shared_ptr<Net> hold(const Net& net) {
     auto held = std::make_shared<Net>(net.in_eval_mode());

@@ -7,11 +7,11 @@ namespace gradcast {
 
 /// `source`'s outputs, then the gradients of its first output's sum, as "NAME.grad". `names` are inputs, or paths of
 /// parameters; by default, all floating-point inputs.
-Exportable with_gradients(const Exportable& source, const std::vector<std::string>& names = {});
+GC_API Exportable with_gradients(const Exportable& source, const std::vector<std::string>& names = {});
 
 namespace detail {
-Exportable training_step(const nn::ModuleBase& net, const optim::Optimizer& optimizer, const NamedFunction& loss,
-                         const Samples& samples);
+GC_API Exportable training_step(const nn::ModuleBase& net, const optim::Optimizer& optimizer, const NamedFunction& loss,
+                                const Samples& samples);
 }
 
 /// One step of `optimizer` on `loss(samples...)`, with `net` in the mode it is in. Each weight, statistic and piece of

@@ -12,7 +12,7 @@ struct Model;
 }
 
 /// An ONNX model in memory. It shares the weights' memory, and keeps the values that they had when it was made.
-class OnnxModel {
+class GC_API OnnxModel {
  public:
   explicit OnnxModel(std::shared_ptr<const detail::onnx::Model> model) : model_(std::move(model)) {}
 
@@ -29,13 +29,13 @@ class OnnxModel {
   std::string text() const;
   std::string dot() const;
 
-  const detail::onnx::Model& contents() const { return *model_; }
-
  private:
+  friend const detail::onnx::Model& contents_of(const OnnxModel& model) { return *model.model_; }
+
   std::shared_ptr<const detail::onnx::Model> model_;
 };
 
 /// Builds and checks the model. This touches no file.
-OnnxModel to_onnx(const Exportable& source, const ExportOptions& options = {});
+GC_API OnnxModel to_onnx(const Exportable& source, const ExportOptions& options = {});
 
 }  // namespace gradcast

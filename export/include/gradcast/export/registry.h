@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gradcast/api.h>
+
 #include <string>
 #include <vector>
 
@@ -15,9 +17,9 @@ struct OpInfo {
   bool float64_runs_in_onnx_runtime;
 };
 
-std::vector<OpInfo> op_registry();
+GC_API std::vector<OpInfo> op_registry();
 
 /// The same as a Markdown table.
-std::string op_registry_table();
+GC_API std::string op_registry_table();
 
 }  // namespace gradcast

@@ -17,7 +17,7 @@ struct SessionOptions {
 };
 
 /// A handle to a model loaded into ONNX Runtime. Several threads may run it at once.
-class OnnxSession {
+class GC_API OnnxSession {
  public:
   /// An .onnx file, with or without external data, or a .json file.
   explicit OnnxSession(const std::filesystem::path& path, const SessionOptions& options = {});
@@ -62,7 +62,8 @@ struct VerifyReport {
 /// Compares the model in ONNX Runtime with `source` as it is now, at the samples' sizes and at others. A difference is
 /// an error that names the output, and the first weight or node that differs. `source` and the generators do not
 /// change.
-VerifyReport verify(const Exportable& source, const OnnxModel& model, const VerifyOptions& options = {});
-VerifyReport verify(const Exportable& source, const std::filesystem::path& path, const VerifyOptions& options = {});
+GC_API VerifyReport verify(const Exportable& source, const OnnxModel& model, const VerifyOptions& options = {});
+GC_API VerifyReport verify(const Exportable& source, const std::filesystem::path& path,
+                           const VerifyOptions& options = {});
 
 }  // namespace gradcast

@@ -37,7 +37,7 @@ struct ValueSpec {
 using AxisSizes = std::map<std::string, int64_t>;
 
 /// An ONNX model as a module. Its parameters and buffers have the names that they have in the file.
-class Model : public nn::Module<Model> {
+class GC_API Model : public nn::Module<Model> {
  public:
   /// Fails, naming them all, if there are operators that it cannot run.
   explicit Model(const OnnxModel& file, const ModelOptions& options = {});
@@ -71,9 +71,10 @@ class Model : public nn::Module<Model> {
   Exportable exportable(const AxisSizes& sizes = {}) const;
 
   void visit_members(nn::MemberVisitor& visitor) override;
-  const detail::importing::Program& program() const { return *program_; }
 
  private:
+  friend const detail::importing::Program& program_of(const Model& model) { return *model.program_; }
+
   Tensor only_output(const std::vector<Tensor>& inputs) const;
   std::vector<Tensor> matching(const std::string& pattern) const;
 
@@ -83,9 +84,9 @@ class Model : public nn::Module<Model> {
 
 // These keep the model's names, dynamic axes, optional inputs, doc strings and metadata, unless `options` has others.
 
-OnnxModel to_onnx(const Model& model, const ExportOptions& options = {});
+GC_API OnnxModel to_onnx(const Model& model, const ExportOptions& options = {});
 /// Traced at the sizes of `samples`.
-OnnxModel to_onnx(const Model& model, const Samples& samples, const ExportOptions& options);
+GC_API OnnxModel to_onnx(const Model& model, const Samples& samples, const ExportOptions& options);
 
 inline std::filesystem::path export_to_onnx(const Model& model, const std::filesystem::path& path,
                                             const ExportOptions& options = {}) {
@@ -106,6 +107,6 @@ inline std::string export_to_json(const Model& model, const Samples& samples, co
 }
 
 /// The same function in the operators of another opset.
-OnnxModel convert_version(const OnnxModel& file, int opset);
+GC_API OnnxModel convert_version(const OnnxModel& file, int opset);
 
 }  // namespace gradcast

@@ -11,12 +11,12 @@ inline constexpr int min_import_opset = 6, max_import_opset = 26;
 
 /// The file's nodes and weights as they are, but in order and with local functions inlined. The path picks the format:
 /// .onnx, .json, or the folder of a bundle, which needs `signature` if it has several.
-OnnxModel read_onnx(const std::filesystem::path& path, const std::string& signature = "");
+GC_API OnnxModel read_onnx(const std::filesystem::path& path, const std::string& signature = "");
 /// Protobuf bytes or JSON, without external data.
-OnnxModel read_onnx_bytes(std::string_view bytes);
+GC_API OnnxModel read_onnx_bytes(std::string_view bytes);
 
 /// The keys of a bundle's signatures.
-std::vector<std::string> bundle_signatures(const std::filesystem::path& folder);
+GC_API std::vector<std::string> bundle_signatures(const std::filesystem::path& folder);
 
 inline Model load_model(const std::filesystem::path& path, const ModelOptions& options = {}) {
   return Model(read_onnx(path, options.signature), options);

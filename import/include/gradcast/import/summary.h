@@ -21,6 +21,6 @@ struct ModelSummary {
   std::vector<NodeSummary> nodes{};
 };
 
-ModelSummary summarize(const OnnxModel& file);
+GC_API ModelSummary summarize(const OnnxModel& file);
 
 }  // namespace gradcast

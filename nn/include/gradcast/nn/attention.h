@@ -24,7 +24,7 @@ struct AttentionArguments {
 };
 
 /// Takes [length, batch, features], [batch, length, features] with `batch_first`, or [length, features].
-struct MultiheadAttention : Module<MultiheadAttention> {
+struct GC_API MultiheadAttention : Module<MultiheadAttention> {
   MultiheadAttention(int64_t embed_dim, int64_t num_heads, const MultiheadAttentionOptions& options = {});
 
   /// The output, and weights of [batch, queries, keys], or [batch, heads, queries, keys] if they are not averaged.

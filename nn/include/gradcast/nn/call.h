@@ -14,7 +14,7 @@ namespace gradcast::detail {
 class CallObserver;
 
 /// Shows one call to the thread's observer, if there is one.
-class ObservedCall {
+class GC_API ObservedCall {
  public:
   explicit ObservedCall(const nn::ModuleBase& module);
   ~ObservedCall();

@@ -16,7 +16,7 @@ struct ConvOptions {
 };
 
 template <int Rank>
-struct Conv : Module<Conv<Rank>> {
+struct GC_API Conv : Module<Conv<Rank>> {
   Conv(int64_t in_channels, int64_t out_channels, const PerAxis& kernel_size, const ConvOptions& options = {});
   Tensor forward(const Tensor& x) const;
 
@@ -39,7 +39,7 @@ struct ConvTransposeOptions {
 };
 
 template <int Rank>
-struct ConvTranspose : Module<ConvTranspose<Rank>> {
+struct GC_API ConvTranspose : Module<ConvTranspose<Rank>> {
   ConvTranspose(int64_t in_channels, int64_t out_channels, const PerAxis& kernel_size,
                 const ConvTransposeOptions& options = {});
   Tensor forward(const Tensor& x) const;

@@ -13,7 +13,7 @@ struct Dropout : Module<Dropout> {
 };
 
 /// Drops whole channels of [batch, channels, height, width] or [batch, channels, length].
-struct Dropout2d : Module<Dropout2d> {
+struct GC_API Dropout2d : Module<Dropout2d> {
   Dropout2d() = default;
   explicit Dropout2d(double p) : p(p) {}
   Tensor forward(const Tensor& x) const;

@@ -9,7 +9,7 @@ struct EmbeddingOptions {
 };
 
 /// A table with one row for each integer from 0 up to `num_embeddings`.
-struct Embedding : Module<Embedding> {
+struct GC_API Embedding : Module<Embedding> {
   Embedding(int64_t num_embeddings, int64_t embedding_dim, const EmbeddingOptions& options = {});
   Tensor forward(const Tensor& index) const;
 

@@ -11,18 +11,18 @@ enum class Nonlinearity { Linear, Sigmoid, Tanh, ReLU, LeakyReLU, SELU };
 namespace init {
 
 /// The factor that keeps the variance of what passes through the nonlinearity.
-double calculate_gain(Nonlinearity nonlinearity, double negative_slope = 0.01);
+GC_API double calculate_gain(Nonlinearity nonlinearity, double negative_slope = 0.01);
 
-void constant_(const Tensor& slot, double value);
-void zeros_(const Tensor& slot);
-void ones_(const Tensor& slot);
-void uniform_(const Tensor& slot, double low = 0, double high = 1);
-void normal_(const Tensor& slot, double mean = 0, double stddev = 1);
+GC_API void constant_(const Tensor& slot, double value);
+GC_API void zeros_(const Tensor& slot);
+GC_API void ones_(const Tensor& slot);
+GC_API void uniform_(const Tensor& slot, double low = 0, double high = 1);
+GC_API void normal_(const Tensor& slot, double mean = 0, double stddev = 1);
 
 // The rest take a weight of [out, in, ...].
 
-void xavier_uniform_(const Tensor& weight, double gain = 1);
-void xavier_normal_(const Tensor& weight, double gain = 1);
+GC_API void xavier_uniform_(const Tensor& weight, double gain = 1);
+GC_API void xavier_normal_(const Tensor& weight, double gain = 1);
 
 /// `FanIn` keeps the variance of the activations, `FanOut` that of their gradients.
 enum class FanMode { FanIn, FanOut };
@@ -33,12 +33,12 @@ struct KaimingOptions {
   Nonlinearity nonlinearity = Nonlinearity::LeakyReLU;
 };
 
-void kaiming_uniform_(const Tensor& weight, const KaimingOptions& options = {});
-void kaiming_normal_(const Tensor& weight, const KaimingOptions& options = {});
+GC_API void kaiming_uniform_(const Tensor& weight, const KaimingOptions& options = {});
+GC_API void kaiming_normal_(const Tensor& weight, const KaimingOptions& options = {});
 
 /// With all axes but the first flattened, the rows or the columns, whichever are fewer, are orthogonal and of length
 /// `gain`.
-void orthogonal_(const Tensor& weight, double gain = 1);
+GC_API void orthogonal_(const Tensor& weight, double gain = 1);
 
 }  // namespace init
 }  // namespace gradcast::nn

@@ -8,7 +8,7 @@ struct LinearOptions {
   bool bias = true;
 };
 
-struct Linear : Module<Linear> {
+struct GC_API Linear : Module<Linear> {
   Linear(int64_t in_features, int64_t out_features, LinearOptions options = {});
   Tensor forward(const Tensor& x) const;
 

@@ -33,7 +33,7 @@ class ModuleBase;
 /// The pointers are valid for as long as the handle that listed them.
 using NamedModules = std::vector<std::pair<std::string, const ModuleBase*>>;
 
-class MemberVisitor {
+class GC_API MemberVisitor {
  public:
   virtual void visit(const std::string& name, Tensor& slot) = 0;
   virtual void visit(const std::string& name, ModuleBase& module) = 0;
@@ -43,7 +43,7 @@ class MemberVisitor {
 };
 
 /// What every module can do. A module is a handle: its copies share parameters, buffers and mode.
-class ModuleBase {
+class GC_API ModuleBase {
  public:
   ModuleBase();
   ModuleBase(const ModuleBase&) = default;
@@ -126,7 +126,7 @@ class Module : public ModuleBase {
 namespace detail {
 
 /// Removes the first name from a list such as "body, head" and returns it.
-std::string take_member_name(std::string_view& names);
+GC_API std::string take_member_name(std::string_view& names);
 
 template <class Member>
 void visit_member(nn::MemberVisitor& visitor, const std::string& name, Member& member) {

@@ -12,7 +12,7 @@ struct BatchNormOptions {
 };
 
 template <int Rank>
-struct BatchNorm : Module<BatchNorm<Rank>> {
+struct GC_API BatchNorm : Module<BatchNorm<Rank>> {
   explicit BatchNorm(int64_t num_features, const BatchNormOptions& options = {});
   Tensor forward(const Tensor& x) const;
 
@@ -36,7 +36,7 @@ struct InstanceNormOptions {
 
 /// Takes [batch, channels, ...] or [channels, ...].
 template <int Rank>
-struct InstanceNorm : Module<InstanceNorm<Rank>> {
+struct GC_API InstanceNorm : Module<InstanceNorm<Rank>> {
   explicit InstanceNorm(int64_t num_features, const InstanceNormOptions& options = {});
   Tensor forward(const Tensor& x) const;
 
@@ -55,7 +55,7 @@ struct GroupNormOptions {
   bool affine = true;
 };
 
-struct GroupNorm : Module<GroupNorm> {
+struct GC_API GroupNorm : Module<GroupNorm> {
   GroupNorm(int64_t num_groups, int64_t num_channels, const GroupNormOptions& options = {});
   Tensor forward(const Tensor& x) const;
 
@@ -71,7 +71,7 @@ struct LayerNormOptions {
   bool bias = true;
 };
 
-struct LayerNorm : Module<LayerNorm> {
+struct GC_API LayerNorm : Module<LayerNorm> {
   explicit LayerNorm(const Shape& normalized_shape, const LayerNormOptions& options = {});
   explicit LayerNorm(int64_t features, const LayerNormOptions& options = {}) : LayerNorm(Shape{features}, options) {}
   Tensor forward(const Tensor& x) const;
@@ -87,7 +87,7 @@ struct RMSNormOptions {
   bool elementwise_affine = true;
 };
 
-struct RMSNorm : Module<RMSNorm> {
+struct GC_API RMSNorm : Module<RMSNorm> {
   explicit RMSNorm(const Shape& normalized_shape, const RMSNormOptions& options = {});
   explicit RMSNorm(int64_t features, const RMSNormOptions& options = {}) : RMSNorm(Shape{features}, options) {}
   Tensor forward(const Tensor& x) const;

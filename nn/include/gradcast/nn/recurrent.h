@@ -26,7 +26,7 @@ struct RNNOptions {
 };
 
 /// What RNN, LSTM and GRU have in common.
-class RecurrentLayers {
+class GC_API RecurrentLayers {
  public:
   RecurrentOptions options;
   /// By layer, then direction. In a state dict they have names such as "weight_ih_l0_reverse".
@@ -45,14 +45,14 @@ class RecurrentLayers {
   Cell cell_;
 };
 
-struct RNN : Module<RNN>, RecurrentLayers {
+struct GC_API RNN : Module<RNN>, RecurrentLayers {
   RNN(int64_t input_size, int64_t hidden_size, const RNNOptions& options = {});
   /// The last layer's output at each step, and the last state.
   std::tuple<Tensor, Tensor> forward(const Tensor& x, const Tensor& h = {}) const;
   void visit_members(MemberVisitor& visitor) override { visit_weights(visitor); }
 };
 
-struct GRU : Module<GRU>, RecurrentLayers {
+struct GC_API GRU : Module<GRU>, RecurrentLayers {
   GRU(int64_t input_size, int64_t hidden_size, const RecurrentOptions& options = {});
   std::tuple<Tensor, Tensor> forward(const Tensor& x, const Tensor& h = {}) const;
   void visit_members(MemberVisitor& visitor) override { visit_weights(visitor); }
@@ -61,7 +61,7 @@ struct GRU : Module<GRU>, RecurrentLayers {
 /// h and c.
 using LSTMState = std::tuple<Tensor, Tensor>;
 
-struct LSTM : Module<LSTM>, RecurrentLayers {
+struct GC_API LSTM : Module<LSTM>, RecurrentLayers {
   LSTM(int64_t input_size, int64_t hidden_size, const RecurrentOptions& options = {});
   std::tuple<Tensor, LSTMState> forward(const Tensor& x, const LSTMState& state = {}) const;
   std::tuple<Tensor, LSTMState> forward(const Tensor& x, const Tensor& h, const Tensor& c) const {

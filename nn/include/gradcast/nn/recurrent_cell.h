@@ -15,7 +15,7 @@ struct RNNCellOptions {
 };
 
 /// What RNNCell, LSTMCell and GRUCell have in common.
-class RecurrentCell : public RecurrentWeights {
+class GC_API RecurrentCell : public RecurrentWeights {
  protected:
   RecurrentCell(Cell cell, int64_t input_size, int64_t hidden_size, bool bias);
 
@@ -26,19 +26,19 @@ class RecurrentCell : public RecurrentWeights {
   Cell cell_;
 };
 
-struct RNNCell : Module<RNNCell>, RecurrentCell {
+struct GC_API RNNCell : Module<RNNCell>, RecurrentCell {
   RNNCell(int64_t input_size, int64_t hidden_size, const RNNCellOptions& options = {});
   Tensor forward(const Tensor& x, const Tensor& h = {}) const { return step(x, {h})[0]; }
   GC_MEMBERS(weight_ih, weight_hh, bias_ih, bias_hh);
 };
 
-struct GRUCell : Module<GRUCell>, RecurrentCell {
+struct GC_API GRUCell : Module<GRUCell>, RecurrentCell {
   GRUCell(int64_t input_size, int64_t hidden_size, const CellOptions& options = {});
   Tensor forward(const Tensor& x, const Tensor& h = {}) const { return step(x, {h})[0]; }
   GC_MEMBERS(weight_ih, weight_hh, bias_ih, bias_hh);
 };
 
-struct LSTMCell : Module<LSTMCell>, RecurrentCell {
+struct GC_API LSTMCell : Module<LSTMCell>, RecurrentCell {
   LSTMCell(int64_t input_size, int64_t hidden_size, const CellOptions& options = {});
   LSTMState forward(const Tensor& x, const LSTMState& state = {}) const;
   LSTMState forward(const Tensor& x, const Tensor& h, const Tensor& c) const { return forward(x, {h, c}); }

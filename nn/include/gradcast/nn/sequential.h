@@ -17,7 +17,7 @@ class Lambda : public Module<Lambda> {
 };
 
 /// Holds any module, or function, from one tensor to one tensor.
-class AnyModule {
+class GC_API AnyModule {
  public:
   template <std::derived_from<ModuleBase> Held>
   AnyModule(const Held& module)
@@ -57,7 +57,7 @@ class AnyModule {
 };
 
 /// Layers that run one after another. Their names are their positions.
-class Sequential : public Module<Sequential> {
+class GC_API Sequential : public Module<Sequential> {
  public:
   Sequential() = default;
   /// Layers that are made in the call get their first weights from left to right, whichever order the compiler makes

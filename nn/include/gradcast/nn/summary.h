@@ -6,7 +6,8 @@
 namespace gradcast {
 
 namespace detail {
-std::string summary_of(const nn::ModuleBase& net, const TensorFunction& call, const std::vector<Tensor>& samples);
+GC_API std::string summary_of(const nn::ModuleBase& net, const TensorFunction& call,
+                              const std::vector<Tensor>& samples);
 }
 
 /// A table of the modules in `net`, each with its type, its output shapes and the number of its own parameters, and

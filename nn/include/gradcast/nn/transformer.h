@@ -26,7 +26,7 @@ struct EncoderMasks {
 };
 
 /// Self-attention and a feed-forward net, each with a residual connection and a layer norm.
-struct TransformerEncoderLayer : Module<TransformerEncoderLayer> {
+struct GC_API TransformerEncoderLayer : Module<TransformerEncoderLayer> {
   TransformerEncoderLayer(int64_t d_model, int64_t nhead, const TransformerEncoderLayerOptions& options = {});
   Tensor forward(const Tensor& x, const EncoderMasks& masks = {}) const;
 

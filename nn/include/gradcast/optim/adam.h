@@ -13,7 +13,7 @@ struct AdamOptions {
   bool amsgrad = false;  ///< Divides by the largest average square so far.
   bool maximize = false;
 };
-UpdateRule update_rule(const AdamOptions& options);
+GC_API UpdateRule update_rule(const AdamOptions& options);
 using Adam = OptimizerWith<AdamOptions>;
 
 struct AdamWOptions {
@@ -24,7 +24,7 @@ struct AdamWOptions {
   bool amsgrad = false;
   bool maximize = false;
 };
-UpdateRule update_rule(const AdamWOptions& options);
+GC_API UpdateRule update_rule(const AdamWOptions& options);
 /// Adam whose weight decay shrinks the weights instead of joining the gradient.
 using AdamW = OptimizerWith<AdamWOptions>;
 
@@ -37,7 +37,7 @@ struct NAdamOptions {
   bool decoupled_weight_decay = false;
   bool maximize = false;
 };
-UpdateRule update_rule(const NAdamOptions& options);
+GC_API UpdateRule update_rule(const NAdamOptions& options);
 /// Adam with Nesterov momentum.
 using NAdam = OptimizerWith<NAdamOptions>;
 
@@ -49,7 +49,7 @@ struct RAdamOptions {
   bool decoupled_weight_decay = false;
   bool maximize = false;
 };
-UpdateRule update_rule(const RAdamOptions& options);
+GC_API UpdateRule update_rule(const RAdamOptions& options);
 /// Adam that adapts its steps only as far as it has seen enough gradients.
 using RAdam = OptimizerWith<RAdamOptions>;
 
@@ -59,7 +59,7 @@ struct LAMBOptions {
   double eps = 1e-6;
   double weight_decay = 0;
 };
-UpdateRule update_rule(const LAMBOptions& options);
+GC_API UpdateRule update_rule(const LAMBOptions& options);
 /// Moves each parameter in AdamW's direction, by `lr` times the parameter's own norm.
 using LAMB = OptimizerWith<LAMBOptions>;
 
@@ -71,7 +71,7 @@ struct AdaBoundOptions {
   double eps = 1e-8;
   double weight_decay = 0;
 };
-UpdateRule update_rule(const AdaBoundOptions& options);
+GC_API UpdateRule update_rule(const AdaBoundOptions& options);
 /// Adam with each element's rate held between bounds that close on `final_lr`, so that it ends as SGD.
 using AdaBound = OptimizerWith<AdaBoundOptions>;
 

@@ -14,7 +14,7 @@ struct RMSpropOptions {
   bool centered = false;  ///< Divides by the gradient's deviation instead of its root mean square.
   bool maximize = false;
 };
-UpdateRule update_rule(const RMSpropOptions& options);
+GC_API UpdateRule update_rule(const RMSpropOptions& options);
 using RMSprop = OptimizerWith<RMSpropOptions>;
 
 struct AdagradOptions {
@@ -25,7 +25,7 @@ struct AdagradOptions {
   double eps = 1e-10;
   bool maximize = false;
 };
-UpdateRule update_rule(const AdagradOptions& options);
+GC_API UpdateRule update_rule(const AdagradOptions& options);
 using Adagrad = OptimizerWith<AdagradOptions>;
 
 struct AdadeltaOptions {
@@ -35,7 +35,7 @@ struct AdadeltaOptions {
   double weight_decay = 0;
   bool maximize = false;
 };
-UpdateRule update_rule(const AdadeltaOptions& options);
+GC_API UpdateRule update_rule(const AdadeltaOptions& options);
 using Adadelta = OptimizerWith<AdadeltaOptions>;
 
 struct RpropOptions {
@@ -44,7 +44,7 @@ struct RpropOptions {
   std::pair<double, double> step_sizes{1e-6, 50};  ///< The smallest and the largest.
   bool maximize = false;
 };
-UpdateRule update_rule(const RpropOptions& options);
+GC_API UpdateRule update_rule(const RpropOptions& options);
 /// Uses only the signs of gradients, so it needs full batches.
 using Rprop = OptimizerWith<RpropOptions>;
 

@@ -7,9 +7,9 @@ namespace gradcast::optim {
 
 /// Scales the gradients so that their norm, as one vector, is at most `max_norm`. Returns the norm that they had.
 /// `norm_type` may be infinity.
-Tensor clip_grad_norm_(const std::vector<Tensor>& parameters, double max_norm, double norm_type = 2);
+GC_API Tensor clip_grad_norm_(const std::vector<Tensor>& parameters, double max_norm, double norm_type = 2);
 
 /// Limits each element of the gradients to [-clip_value, clip_value].
-void clip_grad_value_(const std::vector<Tensor>& parameters, double clip_value);
+GC_API void clip_grad_value_(const std::vector<Tensor>& parameters, double clip_value);
 
 }  // namespace gradcast::optim

@@ -18,7 +18,7 @@ struct LBFGSOptions {
 
 /// Limited-memory BFGS, for smooth losses over a full batch. It has one group, and steps only with a closure. It
 /// branches on the loss, so it cannot be traced.
-class LBFGS : public Optimizer {
+class GC_API LBFGS : public Optimizer {
  public:
   explicit LBFGS(const std::vector<Tensor>& parameters, const LBFGSOptions& options = {});
 };

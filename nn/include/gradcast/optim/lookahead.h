@@ -11,7 +11,7 @@ struct LookaheadOptions {
 
 /// Lets another optimizer take `k` steps, then keeps only the share `alpha` of the way that they went. It has that
 /// optimizer's groups, which must all have been added, and its state dict includes that optimizer's.
-class Lookahead : public Optimizer {
+class GC_API Lookahead : public Optimizer {
  public:
   explicit Lookahead(const Optimizer& inner, const LookaheadOptions& options = {});
 };

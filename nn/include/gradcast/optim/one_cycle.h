@@ -19,7 +19,7 @@ struct OneCycleLROptions {
 
 /// Raises the rate to `max_lr` and lowers it to almost nothing. It steps once per batch, at most `total_steps` times,
 /// and replaces the optimizer's own rate.
-class OneCycleLR : public Schedule {
+class GC_API OneCycleLR : public Schedule {
  public:
   OneCycleLR(const Optimizer& optimizer, double max_lr, int64_t total_steps, const OneCycleLROptions& options = {});
   /// With a peak for each group.

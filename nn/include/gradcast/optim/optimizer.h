@@ -38,7 +38,7 @@ struct ParamGroup {
 };
 
 /// Any optimizer. It is a handle: copies share their state, and a copy of an `Adam` as an `Optimizer` is still Adam.
-class Optimizer {
+class GC_API Optimizer {
  public:
   Optimizer(const Optimizer&) = default;
   Optimizer& operator=(const Optimizer&) = default;

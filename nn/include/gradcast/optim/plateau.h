@@ -21,7 +21,7 @@ struct ReduceLROnPlateauOptions {
 };
 
 /// Multiplies the rate by `factor` when the metric has not improved for more than `patience` steps.
-class ReduceLROnPlateau : public Schedule {
+class GC_API ReduceLROnPlateau : public Schedule {
  public:
   explicit ReduceLROnPlateau(const Optimizer& optimizer, const ReduceLROnPlateauOptions& options = {});
 

@@ -6,7 +6,7 @@ namespace gradcast::optim {
 
 /// The base of learning-rate schedules. Making one sets the first rate; `step` comes after the optimizer's, once per
 /// epoch or per batch. Copies share their state.
-class Schedule {
+class GC_API Schedule {
  public:
   Schedule(const Schedule&) = default;
   Schedule& operator=(const Schedule&) = default;
@@ -52,7 +52,7 @@ struct StepLROptions {
 };
 
 /// Multiplies the rate by `gamma` every `step_size` steps.
-class StepLR : public Schedule {
+class GC_API StepLR : public Schedule {
  public:
   StepLR(const Optimizer& optimizer, int64_t step_size, const StepLROptions& options = {});
 
@@ -76,7 +76,7 @@ struct LinearLROptions {
 };
 
 /// Scales the rate by a factor that moves in a straight line and then stays: by default, a warm-up.
-class LinearLR : public Schedule {
+class GC_API LinearLR : public Schedule {
  public:
   explicit LinearLR(const Optimizer& optimizer, const LinearLROptions& options = {});
 
@@ -91,7 +91,7 @@ struct CosineAnnealingLROptions {
 };
 
 /// Takes the rate to `eta_min` along half a cosine of `t_max` steps. After that the cosine goes on, and rises again.
-class CosineAnnealingLR : public Schedule {
+class GC_API CosineAnnealingLR : public Schedule {
  public:
   CosineAnnealingLR(const Optimizer& optimizer, int64_t t_max, const CosineAnnealingLROptions& options = {});
 

@@ -12,7 +12,7 @@ struct SGDOptions {
   bool nesterov = false;  ///< Needs a momentum and no dampening.
   bool maximize = false;
 };
-UpdateRule update_rule(const SGDOptions& options);
+GC_API UpdateRule update_rule(const SGDOptions& options);
 using SGD = OptimizerWith<SGDOptions>;
 
 }  // namespace gradcast::optim

@@ -9,7 +9,7 @@
 namespace gradcast {
 
 /// Refers to something whose state goes into a checkpoint, and must not outlive it.
-class Stateful {
+class GC_API Stateful {
  public:
   /// A module, an optimizer, a schedule, a loader, or a class of your own with these two methods.
   template <class Part>
@@ -36,10 +36,11 @@ using CheckpointParts = std::map<std::string, Stateful>;
 
 /// Writes the parts and the calling thread's generator to one file. If that fails or is killed, the previous file is
 /// whole.
-void save_checkpoint(const CheckpointParts& parts, const std::filesystem::path& path);
+GC_API void save_checkpoint(const CheckpointParts& parts, const std::filesystem::path& path);
 
 /// Restores the parts and the calling thread's generator. After an error nothing has changed. Without `strict`, a part
 /// that only one side has is skipped and reported; the others must still fit exactly.
-LoadResult load_checkpoint(const CheckpointParts& parts, const std::filesystem::path& path, LoadOptions options = {});
+GC_API LoadResult load_checkpoint(const CheckpointParts& parts, const std::filesystem::path& path,
+                                  LoadOptions options = {});
 
 }  // namespace gradcast

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gradcast/api.h>
+
 #include <filesystem>
 #include <map>
 #include <string>
@@ -14,9 +16,9 @@ using Figures = std::map<std::string, double>;
 using History = std::vector<Figures>;
 
 /// A row per epoch, counted from 1, and a column per figure. The numbers read back exactly.
-void save_history_csv(const History& history, const std::filesystem::path& path);
+GC_API void save_history_csv(const History& history, const std::filesystem::path& path);
 
 /// A chart per figure, which "val_NAME" shares with "NAME". Values that are not finite leave gaps.
-void save_history_svg(const History& history, const std::filesystem::path& path);
+GC_API void save_history_svg(const History& history, const std::filesystem::path& path);
 
 }  // namespace gradcast

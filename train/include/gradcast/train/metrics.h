@@ -29,9 +29,9 @@ struct AccuracyOptions {
 };
 
 /// The share of samples whose largest logit is their target's, as float64. The arguments are those of `cross_entropy`.
-Tensor accuracy(const Tensor& logits, const Tensor& target, const AccuracyOptions& options = {});
+GC_API Tensor accuracy(const Tensor& logits, const Tensor& target, const AccuracyOptions& options = {});
 
 /// The share of logits that are positive just where their target, of the same shape, is above one half.
-Tensor binary_accuracy(const Tensor& logits, const Tensor& target);
+GC_API Tensor binary_accuracy(const Tensor& logits, const Tensor& target);
 
 }  // namespace gradcast

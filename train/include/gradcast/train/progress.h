@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gradcast/api.h>
+
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
@@ -9,7 +11,7 @@
 namespace gradcast {
 
 /// A progress bar with the running means of some figures. Off a terminal it prints a plain line now and then.
-class ProgressBar {
+class GC_API ProgressBar {
  public:
   /// `done` steps were taken before, as in a resumed run.
   ProgressBar(std::string label, int64_t total, std::FILE* out = stderr, int64_t done = 0);

@@ -52,7 +52,7 @@ struct TrainerOptions {
 
 /// Runs the usual loop for a net from one tensor to one tensor. It refers to the net and the schedule, which must
 /// outlive it.
-class Trainer {
+class GC_API Trainer {
  public:
   template <std::derived_from<nn::ModuleBase> Net>
   Trainer(Net& net, const optim::Optimizer& optimizer, Measure loss, TrainerOptions options = {})
