@@ -52,6 +52,3 @@ layers += static_library(
   dependencies: [kernels],
 )
 autograd = declare_dependency(include_directories: autograd_includes, dependencies: kernels)
-
-public_includes += include_directories('include')
-install_subdir('include/gradcast', install_dir: get_option('includedir'))

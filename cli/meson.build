@@ -1,5 +1,5 @@
 # Without CLI11 there is no tool, and the library builds all the same.
-cli11 = dependency('CLI11', include_type: 'system', required: false, disabler: true)
+cli11 = dependency('CLI11', include_type: 'system', required: get_option('tool'), disabler: true)
 
 # Nothing in the parser is hot, and CLI11 takes long to optimise.
 tool_arguments = static_library(

@@ -17,6 +17,3 @@ layers += static_library(
   dependencies: [autograd],
 )
 compile = declare_dependency(include_directories: compile_includes, dependencies: autograd)
-
-public_includes += include_directories('include')
-install_subdir('include/gradcast', install_dir: get_option('includedir'))

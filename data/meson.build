@@ -44,6 +44,3 @@ layers += static_library(
   dependencies: [autograd, image_libraries, json, threads, zlib],
 )
 data = declare_dependency(include_directories: data_includes, dependencies: autograd)
-
-public_includes += include_directories('include')
-install_subdir('include/gradcast', install_dir: get_option('includedir'))

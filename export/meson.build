@@ -32,6 +32,3 @@ layers += static_library(
   dependencies: export_deps,
 )
 export = declare_dependency(include_directories: export_includes, dependencies: [nn, data])
-
-public_includes += include_directories('include')
-install_subdir('include/gradcast', install_dir: get_option('includedir'))

@@ -12,6 +12,3 @@ layers += static_library(
   dependencies: [export, onnx_proto],
 )
 importer = declare_dependency(include_directories: import_includes, dependencies: export)
-
-public_includes += include_directories('include')
-install_subdir('include/gradcast', install_dir: get_option('includedir'))

@@ -1,6 +1,8 @@
 eigen = dependency('eigen3', version: '>=3.4', include_type: 'system')
 # Threads in a browser need special headers, so there the kernels run on the caller's.
 threads = is_wasm ? dependency('', required: false) : dependency('threads')
+# Part of the C library from glibc 2.34.
+dl = cpp.find_library('dl', required: false)
 
 kernels_includes = include_directories('include', 'internal')
 cpu_includes = include_directories('src', 'cpu')
@@ -13,6 +15,7 @@ subdir('cuda')
 kernels_lib = static_library(
   'gradcast_kernels',
   'src/cuda_loader.cpp',
+  'src/os_posix.cpp',
   shared_sources,
   cpu_sources,
   cpp_args: [cpu_args, version_arg, '-DGC_LIBDIR="@0@"'.format(get_option('prefix') / get_option('libdir'))],
@@ -22,6 +25,3 @@ kernels_lib = static_library(
 kernels = declare_dependency(include_directories: kernels_includes)
 
 layers += [kernels_lib, baseline_kernels]
-public_includes += include_directories('include')
-external_deps += [threads, cpp.find_library('dl', required: false)]
-install_subdir('include/gradcast', install_dir: get_option('includedir'))

@@ -26,6 +26,3 @@ layers += static_library(
   dependencies: [autograd],
 )
 nn = declare_dependency(include_directories: nn_includes, dependencies: autograd)
-
-public_includes += include_directories('include')
-install_subdir('include/gradcast', install_dir: get_option('includedir'))

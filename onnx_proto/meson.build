@@ -34,6 +34,8 @@ if has_protobuf
   )
   layers += static_library('gradcast_onnx_proto', generated, dependencies: protobuf, override_options: ['warning_level=0'])
   external_deps += protobuf
+  # protobuf keeps pointers to the messages for good, so a library that holds them must outlast dlclose.
+  holder_link_args += cpp.get_supported_link_arguments('-Wl,-z,nodelete')
   codec_sources = files('protobuf/codec.cpp', 'protobuf/newer_fields.cpp')
   onnx_classes = declare_dependency(sources: generated[1], include_directories: ['.', 'protobuf'], dependencies: protobuf)
 else

@@ -38,7 +38,7 @@ configure() {
 unity=(-Dunity=on -Dunity_size=1000)
 
 # Fails where a part that the tests cover cannot be built, rather than leaving it out.
-everything=(-Dtests=enabled -Dprotobuf=enabled -Dzlib=enabled -Dpng=enabled -Djpeg=enabled)
+everything=(-Ddefault_library=both -Dpkgconfig.relocatable=true -Dtests=enabled -Dprotobuf=enabled -Dzlib=enabled -Dpng=enabled -Djpeg=enabled)
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/gradcast
 

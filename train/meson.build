@@ -18,6 +18,3 @@ layers += static_library(
   dependencies: [compile, nn, data],
 )
 train = declare_dependency(include_directories: train_includes, dependencies: [nn, data])
-
-public_includes += include_directories('include')
-install_subdir('include/gradcast', install_dir: get_option('includedir'))

@@ -1,22 +1,9 @@
 #include "data/atomic_file.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <cerrno>
-
 #include "kernels/message.h"
 
 namespace gradcast::detail {
 namespace {
-
-bool is_still_at(int descriptor, const std::filesystem::path& path) {
-  struct stat opened {};
-  struct stat named {};
-  return fstat(descriptor, &opened) == 0 && lstat(path.c_str(), &named) == 0 && opened.st_ino == named.st_ino;
-}
 
 std::filesystem::path temporary_for(const std::filesystem::path& target, const char* suffix) {
   return target.parent_path() / ("." + target.filename().string() + suffix);
@@ -30,39 +17,27 @@ AtomicFile::AtomicFile(const std::filesystem::path& target, const char* suffix)
   std::error_code error;
   if (target_.has_parent_path()) std::filesystem::create_directories(target_.parent_path(), error);
   if (error) fail("cannot write '", target.string(), "': ", error.message());
-  do {
-    if (descriptor_ >= 0) close(descriptor_);
-    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
-    if (descriptor_ < 0) fail_with_errno("create");
-    while (flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) {
-    }
-  } while (!is_still_at(descriptor_, temporary_));
+  check("create", file_.open_to_write_alone(temporary_));
 }
 
 AtomicFile::~AtomicFile() {
-  if (!temporary_.empty()) unlink(temporary_.c_str());
-  close(descriptor_);
+  if (!temporary_.empty()) os::remove_name(temporary_);
 }
 
-void AtomicFile::write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) fail_with_errno("write");
-    if (written > 0) bytes.remove_prefix(written);
-  }
-}
+void AtomicFile::write(std::string_view bytes) { check("write", file_.write(bytes)); }
 
 void AtomicFile::commit() {
-  struct stat previous {};
-  if (stat(target_.c_str(), &previous) == 0) fchmod(descriptor_, previous.st_mode & 0777);
-  if (ftruncate(descriptor_, lseek(descriptor_, 0, SEEK_CUR)) != 0 || fsync(descriptor_) != 0) fail_with_errno("write");
-  if (rename(temporary_.c_str(), target_.c_str()) != 0) fail_with_errno("replace");
+  file_.take_permissions_of(target_);
+  check("write", file_.truncate());
+  check("write", file_.sync());
+  std::error_code error;
+  std::filesystem::rename(temporary_, target_, error);
+  check("replace", error);
   temporary_.clear();
 }
 
-void AtomicFile::fail_with_errno(const char* action) const {
-  const std::string cause = std::generic_category().message(errno);
-  fail("cannot ", action, " '", target_.string(), "': ", cause);
+void AtomicFile::check(const char* action, std::error_code error) const {
+  if (error) fail("cannot ", action, " '", target_.string(), "': ", error.message());
 }
 
 void write_file(const std::filesystem::path& target, std::string_view bytes) {
@@ -73,23 +48,20 @@ void write_file(const std::filesystem::path& target, std::string_view bytes) {
 
 void remove_file(const std::filesystem::path& target) {
   for (const std::filesystem::path& path : {temporary_for(target, partial_suffix), target}) {
-    if (!is_present(path) || unlink(path.c_str()) == 0) continue;
-    const std::string cause = std::generic_category().message(errno);
-    fail("cannot remove '", path.string(), "': ", cause);
+    if (!is_present(path)) continue;
+    if (const auto error = os::remove_name(path)) fail("cannot remove '", path.string(), "': ", error.message());
   }
 }
 
 // Some file systems cannot sync a folder, which is no reason to fail a save.
 void sync_folder_of(const std::filesystem::path& file) {
-  const int folder = open(file.has_parent_path() ? file.parent_path().c_str() : ".", O_RDONLY | O_CLOEXEC);
-  if (folder < 0) return;
-  fsync(folder);
-  close(folder);
+  os::File folder;
+  if (!folder.open_to_read(file.has_parent_path() ? file.parent_path() : ".")) folder.sync();
 }
 
 bool is_present(const std::filesystem::path& path) {
-  struct stat status {};
-  return lstat(path.c_str(), &status) == 0;
+  std::error_code ignored;
+  return exists(std::filesystem::symlink_status(path, ignored));
 }
 
 std::filesystem::path link_target(const std::filesystem::path& path) {

@@ -1,28 +1,17 @@
 #include "data/input_file.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 
 namespace gradcast::detail {
 
 InputFile::InputFile(const char* reader, const std::filesystem::path& path)
-    : prefix_(message(reader, ": '", path.string(), "': ")) {
-  // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (descriptor < 0) reject(std::generic_category().message(errno));
-  descriptor_.reset(new int(descriptor), [](const int* held) {
-    close(*held);
-    delete held;
-  });
-  struct stat status {};
-  if (fstat(descriptor, &status) != 0) reject(std::generic_category().message(errno));
-  if (!S_ISREG(status.st_mode))
-    reject("found ", S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device", ", expected a regular file");
-  size_ = status.st_size;
+    : prefix_(message(reader, ": '", path.string(), "': ")), file_(std::make_shared<os::File>()) {
+  using enum std::filesystem::file_type;
+  std::filesystem::file_type type{};
+  if (const auto error = file_->open_to_read(path)) reject(error.message());
+  if (const auto error = file_->describe(type, size_)) reject(error.message());
+  if (type != regular)
+    reject("found ", type == directory ? "a folder" : "a pipe or a device", ", expected a regular file");
   reject_lfs_pointer();
 }
 
@@ -49,9 +38,12 @@ void InputFile::read(void* destination, uint64_t count, std::string_view what) {
   char* to = static_cast<char*>(destination);
   while (count > 0) {
     const size_t step = std::min<uint64_t>(count, 1 << 30);
-    const ssize_t got = descriptor_ ? pread(*descriptor_, to, step, position_) : memory_.copy(to, step, position_);
-    if (got < 0 && errno == EINTR) continue;
-    if (got < 0) reject(std::generic_category().message(errno));
+    size_t got = 0;
+    if (!file_) {
+      got = memory_.copy(to, step, position_);
+    } else if (const auto error = file_->read_at(position_, {to, step}, got)) {
+      reject(error.message());
+    }
     if (got == 0) reject("the file shrank while it was read");
     to += got;
     position_ += got;

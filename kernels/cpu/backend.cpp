@@ -25,8 +25,14 @@ struct Variant {
   FindKernel* find;  ///< Null where this build or this CPU lacks it.
 };
 
+#ifdef __ARM_NEON
+constexpr const char* baseline_name = "neon";
+#else
+constexpr const char* baseline_name = "baseline";
+#endif
+
 std::vector<Variant> variants_from_worst() {
-  std::vector<Variant> variants{{"baseline", gradcast_kernels_baseline}, {"avx2", nullptr}, {"avx512", nullptr}};
+  std::vector<Variant> variants{{baseline_name, gradcast_kernels_baseline}, {"avx2", nullptr}, {"avx512", nullptr}};
 #ifdef GC_X86_VARIANTS
   __builtin_cpu_init();
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
@@ -46,7 +52,7 @@ Variant choose_variant() {
   Variant best{};
   for (const Variant& variant : variants_from_worst()) {
     if (variant.find != nullptr) best = variant;
-    if (variant.name == limit) return best;
+    if (variant.name == limit || limit == "baseline") return best;
   }
   if (!limit.empty()) fail("GRADCAST_ISA: found '", limit, "', expected baseline, avx2 or avx512");
   return best;

@@ -5,9 +5,10 @@
 #include <bit>
 #include <cstdlib>
 #include <mutex>
+#include <new>
 
 #include "kernels/message.h"
-#include "system.h"
+#include "kernels/os.h"
 
 namespace gradcast::detail::cpu {
 namespace {
@@ -21,10 +22,7 @@ constexpr size_t most_pooled = size_t{128} << 20;
 // The byte before the data holds its distance from malloc's pointer; aligned_alloc would bypass the per-thread cache.
 void* system_allocate(uint64_t bytes) {
   if (bytes > PTRDIFF_MAX) return nullptr;  // A 32-bit size_t would wrap.
-  if (!reuse_memory) {
-    void* exact = nullptr;
-    return posix_memalign(&exact, alignment, bytes) == 0 ? exact : nullptr;
-  }
+  if (!reuse_memory) return operator new (bytes, std::align_val_t{alignment}, std::nothrow);
   auto* block = static_cast<unsigned char*>(std::malloc(bytes + alignment));
   if (block == nullptr) return nullptr;
   const size_t shift = alignment - reinterpret_cast<uintptr_t>(block) % alignment;
@@ -33,8 +31,9 @@ void* system_allocate(uint64_t bytes) {
 }
 
 void system_release(void* data) {
+  if (!reuse_memory) return operator delete (data, std::align_val_t{alignment});
   auto* bytes = static_cast<unsigned char*>(data);
-  std::free(reuse_memory ? bytes - bytes[-1] : bytes);
+  std::free(bytes - bytes[-1]);
 }
 
 /// Sizes round up to one of four steps per power of two.
@@ -93,7 +92,7 @@ class Pool {
 // Never destroyed, because tensors in static storage may outlive it.
 Pool& pool() {
   static Pool* const instance = [] {
-    on_fork([] { pool().mutex.lock(); }, [] { pool().mutex.unlock(); }, [] { pool().mutex.unlock(); });
+    os::on_fork([] { pool().mutex.lock(); }, [] { pool().mutex.unlock(); }, [] { pool().mutex.unlock(); });
     return new Pool;
   }();
   return *instance;

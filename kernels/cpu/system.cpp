@@ -1,19 +1,15 @@
 #include "system.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
-#ifdef __linux__
-#include <sched.h>
-#endif
 #ifdef __x86_64__
 #include <xmmintrin.h>
 #endif
 
 #include <algorithm>
-#include <filesystem>
 #include <fstream>
 #include <sstream>
 #include <thread>
+
+#include "kernels/os.h"
 
 namespace gradcast::detail::cpu {
 namespace {
@@ -58,31 +54,12 @@ int quota_cores(const std::string& root, const std::string& membership) {
 }
 
 int usable_cores() {
-  int cores = static_cast<int>(std::thread::hardware_concurrency());
+  int cores = os::cores_in_affinity();
+  if (cores == 0) cores = static_cast<int>(std::thread::hardware_concurrency());
 #ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0) cores = CPU_COUNT(&allowed);
   cores = tighter(cores, quota_cores("/sys/fs/cgroup", file_text("/proc/self/cgroup")));
 #endif
   return std::max(cores, 1);
-}
-
-void on_fork(void (*prepare)(), void (*parent)(), void (*child)()) { pthread_atfork(prepare, parent, child); }
-
-std::string path_of_this_code() {
-  Dl_info info{};
-  const bool named = dladdr(reinterpret_cast<void*>(path_of_this_code), &info) != 0 && info.dli_fname != nullptr;
-  // For a program, that name is only what it was started as.
-  const bool is_library = named && std::string_view(info.dli_fname).find(".so") != std::string_view::npos;
-  std::error_code ignored;
-  return std::filesystem::canonical(is_library ? info.dli_fname : "/proc/self/exe", ignored).string();
-}
-
-void* find_in_library(const std::string& path, const char* symbol, std::string& problem) {
-  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  void* found = library == nullptr ? nullptr : dlsym(library, symbol);
-  if (found == nullptr) problem = dlerror();
-  return found;
 }
 
 #ifdef __x86_64__
@@ -93,6 +70,18 @@ void spin_pause() { _mm_pause(); }
 uint32_t float_mode() { return _mm_getcsr() & ~exception_flags; }
 void set_float_mode(uint32_t mode) {
   if (mode != float_mode()) _mm_setcsr(mode | (_mm_getcsr() & exception_flags));
+}
+#elif defined(__aarch64__)
+constexpr uint32_t denormals_are_zero = 1U << 24;
+
+void spin_pause() { asm volatile("yield"); }
+uint32_t float_mode() {
+  uint64_t control = 0;
+  asm volatile("mrs %0, fpcr" : "=r"(control));
+  return static_cast<uint32_t>(control);
+}
+void set_float_mode(uint32_t mode) {
+  if (mode != float_mode()) asm volatile("msr fpcr, %0" : : "r"(uint64_t{mode}) : "memory");
 }
 #else
 constexpr uint32_t denormals_are_zero = 0;

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "kernels/message.h"
+#include "kernels/os.h"
 #include "scratch.h"
 #include "system.h"
 
@@ -142,7 +143,7 @@ Clock::time_point workers_rest_until;
 struct Lifetime {
   Lifetime() {
     // A child process has none of the threads: it abandons their objects and starts its own.
-    on_fork(nullptr, nullptr, [] {
+    os::on_fork(nullptr, nullptr, [] {
       workers = nullptr;
       workers_taken = false;
     });

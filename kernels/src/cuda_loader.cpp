@@ -5,7 +5,7 @@
 
 #include "cuda_module.h"
 #include "kernels/message.h"
-#include "system.h"
+#include "kernels/os.h"
 
 namespace gradcast::detail {
 namespace {
@@ -19,7 +19,7 @@ std::vector<std::filesystem::path> module_candidates() {
   const std::filesystem::path name = "libgradcast_cuda.so";
   std::vector<std::filesystem::path> paths;
   // In a build folder, the module lies at the top and programs up to two folders below.
-  const std::filesystem::path own = std::filesystem::path(cpu::path_of_this_code()).parent_path();
+  const std::filesystem::path own = std::filesystem::path(os::path_of_this_code()).parent_path();
   for (const auto& folder :
        {own, own.parent_path(), own.parent_path().parent_path(), std::filesystem::path(GC_LIBDIR)}) {
     std::error_code ignored;
@@ -35,7 +35,8 @@ CudaModule& cuda_module() {
   const std::lock_guard lock(loader_mutex);
   const std::string path = module_candidates().front().string();
   std::string problem;
-  void* entry = cpu::find_in_library(path, "gradcast_cuda_module", problem);
+  void* library = os::open_library(path, problem);
+  void* entry = library == nullptr ? nullptr : os::find_symbol(library, "gradcast_cuda_module", problem);
   if (entry == nullptr) {
     fail("cuda: cannot load gradcast's CUDA module (", problem,
          "). It is built where nvcc is found, needs cuBLAS, and GRADCAST_CUDA_MODULE can give its path");

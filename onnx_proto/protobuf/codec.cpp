@@ -8,7 +8,7 @@
 #include <array>
 
 #include "descriptors.h"
-#include "plain_numbers.h"
+#include "kernels/os.h"
 
 namespace gradcast::detail::proto {
 namespace {
@@ -58,7 +58,7 @@ std::string model_bytes_from_json(std::string_view text) {
   const std::unique_ptr<util::TypeResolver> types(util::NewTypeResolverForDescriptorPool(site, &with_newer_fields()));
   util::JsonParseOptions options;
   options.ignore_unknown_fields = true;
-  const PlainNumbers plain_numbers;  // Protobuf reads a number in quotes by the thread's locale.
+  const os::PlainNumbers plain_numbers;  // Protobuf reads a number in quotes by the thread's locale.
   std::string bytes;
   const auto status =
       util::JsonToBinaryString(types.get(), site + "/" + std::string(ModelProto::descriptor()->full_name()),

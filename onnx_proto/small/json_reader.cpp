@@ -6,7 +6,7 @@
 #include "data/input_file.h"
 #include "encoding.h"
 #include "json.h"
-#include "plain_numbers.h"
+#include "kernels/os.h"
 
 namespace gradcast::detail::wire {
 namespace {
@@ -189,7 +189,7 @@ class Transcoder {
 }  // namespace
 
 std::string bytes_of_json(const Type& type, std::string_view text) {
-  const PlainNumbers plain_numbers;
+  const os::PlainNumbers plain_numbers;
   return Transcoder(type).run(text);
 }
 

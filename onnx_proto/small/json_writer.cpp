@@ -6,7 +6,7 @@
 
 #include "base64.h"
 #include "json.h"
-#include "plain_numbers.h"
+#include "kernels/os.h"
 
 namespace gradcast::detail::wire {
 namespace {
@@ -74,7 +74,7 @@ void append_object(std::string& json, const Message& message) {
 }  // namespace
 
 std::string json_of(const Message& message) {
-  const PlainNumbers plain_numbers;
+  const os::PlainNumbers plain_numbers;
   std::string json;
   append_object(json, message);
   return json;

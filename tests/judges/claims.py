@@ -56,7 +56,7 @@ def collect(folder):
     if "op_table_tests" in names:
         best = claims[0]["isa"]
         instruction_sets = ["baseline", "avx2", "avx512"]
-        for isa in instruction_sets[: instruction_sets.index(best)]:
+        for isa in instruction_sets[: instruction_sets.index(best)] if best in instruction_sets else []:
             claims += run_judged_cases(BUILD / "tests/op_table_tests", folder / isa, isa, "PyTorch*")
     assert claims, "the test programs made no claims"
     return claims

@@ -1,13 +1,14 @@
 #include <gradcast/train/progress.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cinttypes>
 
+#include "kernels/os.h"
+
 namespace gradcast {
 
 ProgressBar::ProgressBar(std::string label, int64_t total, std::FILE* out, int64_t done)
-    : label_(std::move(label)), total_(total), done_(done), out_(out), terminal_(isatty(fileno(out)) != 0) {}
+    : label_(std::move(label)), total_(total), done_(done), out_(out), terminal_(detail::os::is_terminal(out)) {}
 
 ProgressBar::~ProgressBar() { print(true); }
 

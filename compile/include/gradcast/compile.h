@@ -28,7 +28,7 @@ class GC_API PlanCache {
   static bool must_run_eagerly(std::span<const Tensor> inputs);
 
  private:
-  struct State;
+  struct GC_INTERNAL State;
   std::unique_ptr<State> state_;
 };
 

@@ -39,7 +39,7 @@ class GC_API Runner {
  private:
   Runner(const std::vector<RunnerInput>& inputs, const TensorFunction& function);
 
-  struct State;
+  struct GC_INTERNAL State;
   std::unique_ptr<State> state_;
 };
 

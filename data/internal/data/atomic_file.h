@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <string_view>
 
+#include "kernels/os.h"
+
 namespace gradcast::detail {
 
 inline constexpr const char* partial_suffix = ".partial";
@@ -21,10 +23,10 @@ class AtomicFile {
   void commit();
 
  private:
-  [[noreturn]] void fail_with_errno(const char* action) const;
+  void check(const char* action, std::error_code error) const;
 
   std::filesystem::path target_, temporary_;
-  int descriptor_ = -1;
+  os::File file_;
 };
 
 /// Makes writers take turns at a target that is several files. It leaves nothing behind.

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "kernels/message.h"
+#include "kernels/os.h"
 
 namespace gradcast::detail {
 
@@ -37,7 +38,7 @@ class InputFile {
   void reject_lfs_pointer();
 
   std::string prefix_;
-  std::shared_ptr<const int> descriptor_;
+  std::shared_ptr<os::File> file_;
   std::string_view memory_;
   uint64_t size_ = 0, position_ = 0;
 };

@@ -1,13 +1,12 @@
 #include "library.h"
 
-#include <dlfcn.h>
-
 #include <cstdlib>
 #include <map>
 #include <mutex>
 #include <vector>
 
 #include "kernels/message.h"
+#include "kernels/os.h"
 
 namespace gradcast::detail::ort {
 namespace {
@@ -29,7 +28,8 @@ std::vector<std::string> candidates(const std::filesystem::path& wanted) {
 }
 
 Library start(void* handle, const std::string& path) {
-  const auto get_base = reinterpret_cast<const ApiBase* (*)()>(dlsym(handle, "OrtGetApiBase"));
+  std::string problem;
+  const auto get_base = reinterpret_cast<const ApiBase* (*)()>(os::find_symbol(handle, "OrtGetApiBase", problem));
   if (get_base == nullptr) fail("'", path, "' is not ONNX Runtime: it has no OrtGetApiBase. ", how_to_get);
   Library library;
   library.path = path;
@@ -61,9 +61,10 @@ const Library& open_library(const std::filesystem::path& wanted) {
   const std::lock_guard lock(mutex);
   std::string reasons;
   for (const std::string& path : candidates(wanted)) {
-    void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+    std::string problem;
+    void* handle = os::open_library(path, problem);
     if (handle == nullptr) {
-      reasons += message(reasons.empty() ? "" : "; ", dlerror());
+      reasons += message(reasons.empty() ? "" : "; ", problem);
       continue;
     }
     if (!loaded.contains(handle)) loaded.emplace(handle, start(handle, path));

@@ -6,8 +6,3 @@ export_sources += files(
   'session.cpp',
   'verify.cpp',
 )
-
-# Part of the C library from glibc 2.34.
-dl = cpp.find_library('dl', required: false)
-export_deps += dl
-external_deps += dl

@@ -18,8 +18,8 @@ struct LoaderOptions {
 
 /// Batches of a dataset. Each loop over it is one epoch, shuffled anew if asked. A copy shares its position.
 class GC_API Loader {
-  struct State;
-  class Loop;
+  struct GC_INTERNAL State;
+  class GC_INTERNAL Loop;
 
  public:
   /// Walks one epoch, which ends when the iterator does.

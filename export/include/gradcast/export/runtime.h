@@ -34,7 +34,7 @@ class GC_API OnnxSession {
   std::map<std::string, Tensor> run(const std::map<std::string, Tensor>& inputs) const;
 
  private:
-  struct State;
+  struct GC_INTERNAL State;
   explicit OnnxSession(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
   std::shared_ptr<const State> state_;

@@ -81,7 +81,7 @@ class GC_API Trainer {
   int64_t best_epoch() const;
 
  private:
-  class Loop;
+  class GC_INTERNAL Loop;
   Trainer(const nn::ModuleBase& net, std::function<Tensor(const Tensor&)> forward,
           std::function<nn::AnyModule()> in_eval_mode, const optim::Optimizer& optimizer, Measure loss,
           TrainerOptions options);

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+// All that the library asks of the operating system beyond standard C++. A port replaces os_posix.cpp.
+namespace gradcast::detail::os {
+
+/// The cores that this process may run on, or 0 if that cannot be told.
+int cores_in_affinity();
+
+/// Has `prepare` run before each fork, and `parent` and `child` after it. Any may be null.
+void on_fork(void (*prepare)(), void (*parent)(), void (*child)());
+
+/// The shared library or the program that holds gradcast; empty if that cannot be told.
+std::string path_of_this_code();
+
+/// Opens a shared library for good, or gives null and says why.
+void* open_library(const std::string& path, std::string& problem);
+
+/// Finds a symbol in an open library, or gives null and says why.
+void* find_symbol(void* library, const char* symbol, std::string& problem);
+
+bool is_terminal(std::FILE* stream);
+
+/// While it lives, the C library reads and writes this thread's numbers with a decimal point.
+class PlainNumbers {
+ public:
+  PlainNumbers();
+  ~PlainNumbers();
+  PlainNumbers(const PlainNumbers&) = delete;
+  PlainNumbers& operator=(const PlainNumbers&) = delete;
+
+ private:
+  void* before_;
+};
+
+/// An open file or folder. Interrupted calls are repeated.
+class File {
+ public:
+  File() = default;
+  ~File() { close(); }
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+
+  /// Never waits, even for a named pipe.
+  std::error_code open_to_read(const std::filesystem::path& path);
+  /// Creates the file if need be, follows no link, and waits until nobody else has it open in this way.
+  std::error_code open_to_write_alone(const std::filesystem::path& path);
+
+  /// `type` is regular, directory or unknown.
+  std::error_code describe(std::filesystem::file_type& type, uint64_t& size) const;
+  /// `count` is the bytes that were read: 0 at the end, and maybe fewer than would fit.
+  std::error_code read_at(uint64_t position, std::span<char> into, size_t& count) const;
+  std::error_code write(std::string_view bytes) const;
+  /// Drops what lies past the bytes written.
+  std::error_code truncate() const;
+  /// Returns when the disk has the content.
+  std::error_code sync() const;
+  /// Does nothing if `other` is missing.
+  void take_permissions_of(const std::filesystem::path& other) const;
+
+ private:
+  void close();
+
+  int handle_ = -1;
+};
+
+/// Removes a name that is not a folder's.
+std::error_code remove_name(const std::filesystem::path& path);
+
+}  // namespace gradcast::detail::os

@@ -1,0 +1,134 @@
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <clocale>
+#include <utility>
+
+#include "kernels/os.h"
+
+namespace gradcast::detail::os {
+namespace {
+
+std::error_code error_unless(bool succeeded) {
+  return succeeded ? std::error_code() : std::error_code(errno, std::generic_category());
+}
+
+template <class Call>
+auto without_interruption(const Call& call) {
+  auto result = call();
+  while (result < 0 && errno == EINTR) result = call();
+  return result;
+}
+
+bool is_still_at(int descriptor, const std::filesystem::path& path) {
+  struct stat opened {};
+  struct stat named {};
+  return fstat(descriptor, &opened) == 0 && lstat(path.c_str(), &named) == 0 && opened.st_ino == named.st_ino;
+}
+
+}  // namespace
+
+int cores_in_affinity() {
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+  return 0;
+}
+
+void on_fork(void (*prepare)(), void (*parent)(), void (*child)()) { pthread_atfork(prepare, parent, child); }
+
+std::string path_of_this_code() {
+  Dl_info info{};
+  const bool named = dladdr(reinterpret_cast<void*>(path_of_this_code), &info) != 0 && info.dli_fname != nullptr;
+  // For a program, that name is only what it was started as.
+  const bool is_library = named && std::string_view(info.dli_fname).find(".so") != std::string_view::npos;
+  std::error_code ignored;
+  return std::filesystem::canonical(is_library ? info.dli_fname : "/proc/self/exe", ignored).string();
+}
+
+void* open_library(const std::string& path, std::string& problem) {
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) problem = dlerror();
+  return library;
+}
+
+void* find_symbol(void* library, const char* symbol, std::string& problem) {
+  void* found = dlsym(library, symbol);
+  if (found == nullptr) problem = dlerror();
+  return found;
+}
+
+bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+PlainNumbers::PlainNumbers() {
+  static const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
+  before_ = uselocale(plain);
+}
+
+PlainNumbers::~PlainNumbers() { uselocale(static_cast<locale_t>(before_)); }
+
+std::error_code File::open_to_read(const std::filesystem::path& path) {
+  close();
+  handle_ = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  return error_unless(handle_ >= 0);
+}
+
+std::error_code File::open_to_write_alone(const std::filesystem::path& path) {
+  // Whoever held the lock may have renamed or removed the file.
+  do {
+    close();
+    handle_ = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+    if (handle_ < 0) return error_unless(false);
+    without_interruption([&] { return flock(handle_, LOCK_EX); });
+  } while (!is_still_at(handle_, path));
+  return {};
+}
+
+std::error_code File::describe(std::filesystem::file_type& type, uint64_t& size) const {
+  using enum std::filesystem::file_type;
+  struct stat status {};
+  if (fstat(handle_, &status) != 0) return error_unless(false);
+  type = S_ISREG(status.st_mode) ? regular : S_ISDIR(status.st_mode) ? directory : unknown;
+  size = status.st_size;
+  return {};
+}
+
+std::error_code File::read_at(uint64_t position, std::span<char> into, size_t& count) const {
+  const ssize_t got =
+      without_interruption([&] { return pread(handle_, into.data(), into.size(), static_cast<off_t>(position)); });
+  count = got < 0 ? 0 : got;
+  return error_unless(got >= 0);
+}
+
+std::error_code File::write(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t written = without_interruption([&] { return ::write(handle_, bytes.data(), bytes.size()); });
+    if (written < 0) return error_unless(false);
+    bytes.remove_prefix(written);
+  }
+  return {};
+}
+
+std::error_code File::truncate() const { return error_unless(ftruncate(handle_, lseek(handle_, 0, SEEK_CUR)) == 0); }
+
+std::error_code File::sync() const { return error_unless(fsync(handle_) == 0); }
+
+void File::take_permissions_of(const std::filesystem::path& other) const {
+  struct stat status {};
+  if (stat(other.c_str(), &status) == 0) fchmod(handle_, status.st_mode & 0777);
+}
+
+void File::close() {
+  if (handle_ >= 0) ::close(std::exchange(handle_, -1));
+}
+
+std::error_code remove_name(const std::filesystem::path& path) { return error_unless(unlink(path.c_str()) == 0); }
+
+}  // namespace gradcast::detail::os
