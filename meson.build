@@ -112,6 +112,18 @@ if has_cuda
   )
 endif
 
+if mpi.found()
+  shared_library(
+    'gradcast_mpi',
+    mpi_sources,
+    shared_sources,
+    cpp_args: version_arg,
+    include_directories: [kernels_includes, cpu_includes],
+    dependencies: [mpi, threads],
+    install: true,
+  )
+endif
+
 # The way from the installed tool to the library, which holds in a moved prefix too.
 tool_to_library = '$ORIGIN'
 foreach part : get_option('bindir').split('/')

@@ -18,6 +18,7 @@ executable(
   override_options: ['optimization=0'],
 )
 
+executable('distributed_step', 'distributed_step.cpp', dependencies: workloads, implicit_include_directories: false)
 executable('inference_time', 'inference_time.cpp', dependencies: workloads, implicit_include_directories: false)
 executable(
   'peak',

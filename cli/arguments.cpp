@@ -183,6 +183,7 @@ void add_train(App& app, TrainArguments& train) {
   add_list(app, "--freeze", train.freeze, "PATTERN", "Leave these parameters as they are; * stands for any text");
   add_list(app, "--unfreeze", train.unfreeze, "PATTERN", "Exceptions to --freeze");
   app.add_flag("-q,--quiet", train.quiet, "Show no progress");
+  app.add_flag("--distributed", train.distributed, "Under mpirun, share each batch among the ranks");
   add_loss(app, train.loss);
   add_optimizer(app, train.optimizer);
   add_value(app, "--clip-norm", train.clip_norm, "X", "The largest norm of the gradients")->check(positive());

@@ -97,6 +97,7 @@ struct TrainArguments {
   std::optional<double> validation_split, clip_norm;
   std::optional<int64_t> patience;
   bool no_shuffle = false, drop_last = false, restore_best = false, resume = false, quiet = false;
+  bool distributed = false;
 };
 void train(const TrainArguments& arguments);
 

@@ -1,3 +1,5 @@
+#include <gradcast/distributed.h>
+#include <gradcast/ops/creation.h>
 #include <gradcast/train/trainer.h>
 
 #include <atomic>
@@ -54,6 +56,26 @@ class StopOnSignal {
   static inline std::atomic<Trainer*> trainer_ = nullptr;
 };
 
+/// The processes that share the run: without --distributed, only this one.
+class Job {
+ public:
+  explicit Job(bool distributed) {
+    if (distributed) world_.emplace();
+  }
+
+  void once(const std::function<void()>& work) const { world_ ? world_->on_first_rank(work) : work(); }
+  bool on_any_rank(bool holds) const { return world_ ? world_->sum(scalar(holds ? 1 : 0)).item<bool>() : holds; }
+
+  /// The ranks on one machine take its GPUs in order.
+  TrainArguments for_this_rank(TrainArguments arguments) const {
+    if (world_ && arguments.model.device == "cuda") arguments.model.device = to_string(cuda(world_->local_rank()));
+    return arguments;
+  }
+
+ private:
+  std::optional<Distributed> world_;
+};
+
 /// The part that computes what the loss sees. It shares the model's weights.
 Model trained_part(const Model& model, const TrainArguments& arguments) {
   const Specs& outputs = model.outputs();
@@ -105,7 +127,7 @@ TrainerOptions trainer_options(const TrainArguments& arguments, const Objective&
 }
 
 void fit(const Model& part, const std::vector<Tensor>& parameters, const Objective& objective, const Examples& training,
-         const std::optional<Examples>& validation, const TrainArguments& arguments) {
+         const std::optional<Examples>& validation, const TrainArguments& arguments, const Job& job) {
   // Within a single batch, shuffling would change only the rounding.
   const data::LoaderOptions batches{.batch_size = arguments.batch,
                                     .shuffle = !arguments.no_shuffle && training.rows.size(0) > arguments.batch,
@@ -125,20 +147,22 @@ void fit(const Model& part, const std::vector<Tensor>& parameters, const Objecti
   std::optional<StopOnSignal> stop;
   if (!arguments.checkpoint.empty()) stop.emplace(trainer);
   validation ? trainer.fit(loader, validation->loader(in_order)) : trainer.fit(loader);
-  if (StopOnSignal::received && std::ssize(trainer.history()) < arguments.epochs)
+  if (job.on_any_rank(StopOnSignal::received) && std::ssize(trainer.history()) < arguments.epochs)
     fail("stopped after step ", trainer.steps(), "; --resume continues from '", arguments.checkpoint, "'");
 }
 
 }  // namespace
 
-void train(const TrainArguments& arguments) {
-  check_destination(arguments.save);
+void train(const TrainArguments& given) {
+  const Job job(given.distributed);
+  const TrainArguments arguments = job.for_this_rank(given);
+  job.once([&] { check_destination(arguments.save); });
   const Objective objective = objective_for(arguments.loss);
   const OnnxModel file = read_file(arguments.model);
   const Model model = load(file, arguments.model);
   const std::vector<Tensor> parameters = parameters_to_train(model, arguments);
   const Model part = trained_part(model, arguments);
-  warn_of_double_activation(file, part.outputs()[0].name, objective);
+  job.once([&] { warn_of_double_activation(file, part.outputs()[0].name, objective); });
 
   manual_seed(arguments.seed);
   const ExampleReader reader{part, with_unused_inputs(part, file, arguments.model), objective, arguments};
@@ -156,9 +180,11 @@ void train(const TrainArguments& arguments) {
   const AxisSizes sizes = sizes_in(part, training);
   exported(model, sizes, options);
 
-  fit(part, parameters, objective, training, validation, arguments);
-  save(exported(model, sizes, options), arguments.save);
-  if (!arguments.quiet) print_line("wrote " + arguments.save.path);
+  fit(part, parameters, objective, training, validation, arguments, job);
+  job.once([&] {
+    save(exported(model, sizes, options), arguments.save);
+    if (!arguments.quiet) print_line("wrote " + arguments.save.path);
+  });
 }
 
 }  // namespace gradcast::cli

@@ -6,16 +6,19 @@ dl = cpp.find_library('dl', required: false)
 
 kernels_includes = include_directories('include', 'internal')
 cpu_includes = include_directories('src', 'cpu')
-# The CUDA module has a copy of its own of these.
+# Each module has a copy of its own of these.
 shared_sources = files('src/device.cpp', 'src/dtype.cpp', 'src/layout.cpp', 'src/message.cpp', 'src/op_kind.cpp', 'src/view.cpp')
 version_arg = '-DGC_VERSION="@0@"'.format(meson.project_version())
 subdir('cpu')
 subdir('cuda')
+subdir('mpi')
 
 kernels_lib = static_library(
   'gradcast_kernels',
   'src/cuda_loader.cpp',
+  'src/modules.cpp',
   'src/os_posix.cpp',
+  'src/ranks.cpp',
   shared_sources,
   cpu_sources,
   cpp_args: [cpu_args, version_arg, '-DGC_LIBDIR="@0@"'.format(get_option('prefix') / get_option('libdir'))],

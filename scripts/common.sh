@@ -4,7 +4,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build_packages=(g++ binutils meson ninja-build pkg-config libeigen3-dev libprotobuf-dev protobuf-compiler libonnx-dev
   zlib1g-dev libcli11-dev nlohmann-json3-dev libpng-dev libjpeg-dev)
-test_packages=(locales doctest-dev libprotozero-dev dataset-fashion-mnist)
+mpi_packages=(libopenmpi-dev openmpi-bin iproute2)
+test_packages=("${mpi_packages[@]}" locales doctest-dev libprotozero-dev dataset-fashion-mnist)
 
 # Installs those of the given Debian packages that are missing.
 install_packages() {
@@ -38,7 +39,7 @@ configure() {
 unity=(-Dunity=on -Dunity_size=1000)
 
 # Fails where a part that the tests cover cannot be built, rather than leaving it out.
-everything=(-Ddefault_library=both -Dpkgconfig.relocatable=true -Dtests=enabled -Dprotobuf=enabled -Dzlib=enabled -Dpng=enabled -Djpeg=enabled)
+everything=(-Ddefault_library=both -Dpkgconfig.relocatable=true -Dtests=enabled -Dprotobuf=enabled -Dzlib=enabled -Dpng=enabled -Djpeg=enabled -Dmpi=enabled)
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/gradcast
 

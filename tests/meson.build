@@ -75,6 +75,9 @@ executable('same_models', 'wasm/same_models.cpp', dependencies: gradcast_dep, ov
 if host_machine.system() == 'linux'
   subdir('cuda')
 endif
+if mpi.found()
+  subdir('distributed')
+endif
 if get_option('examples')
   subdir('workloads')
 endif

@@ -2,8 +2,10 @@ train_includes = include_directories('include')
 layers += static_library(
   'gradcast_train',
   files(
+    'src/agreement.cpp',
     'src/checkpoint.cpp',
     'src/checkpoint_file.cpp',
+    'src/distributed.cpp',
     'src/history_csv.cpp',
     'src/history_svg.cpp',
     'src/learner.cpp',

@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "anomaly.h"
+#include "autograd/replicas.h"
 #include "autograd/run_op.h"
 #include "autograd/slots.h"
 #include "autograd/trace.h"
@@ -62,7 +63,7 @@ class BackwardPass {
 
   /// The targets' gradients. Collected gradients change only once nothing can fail any more.
   Tensors run() {
-    std::vector<std::pair<Tensor, Tensor>> collected;
+    Collected collected;
     while (!pending_.empty()) {
       const auto entry = pending_.extract(pending_.begin());
       const auto& [tensor, grads] = entry.mapped();
@@ -73,7 +74,7 @@ class BackwardPass {
         is_target = true;
       }
       if (node.identity) {
-        if (targets_.empty()) collected.emplace_back(tensor, grads[0]);
+        if (targets_.empty() && tensor.requires_grad()) collected.emplace_back(tensor, grads[0]);
       } else if (node.history != Lineage::Freed) {
         propagate(tensor, grads);
       } else if (!is_target) {
@@ -82,9 +83,8 @@ class BackwardPass {
             " was freed by an earlier backward; detach() values that are carried over, or pass {.retain_graph = true}");
       }
     }
-    for (const auto& [tensor, gradient] : collected) {
-      if (tensor.requires_grad()) accumulate_gradient(tensor, gradient);
-    }
+    if (!collected.empty()) exchange_gradients(collected);
+    for (const auto& [tensor, gradient] : collected) accumulate_gradient(tensor, gradient);
     return results_;
   }
 
@@ -239,7 +239,8 @@ void Tensor::backward(BackwardOptions options) const { backward(Tensor(), option
 void Tensor::backward(const Tensor& gradient, BackwardOptions options) const {
   const NoGrad no_grad;
   BackwardPass pass({this, 1}, {}, options.retain_graph);
-  pass.add(*this, first_gradient("backward", *this, gradient));
+  // Weighting here, rather than at the exchange between ranks, saves a pass over the gradients.
+  pass.add(*this, times_batch_share(first_gradient("backward", *this, gradient)));
   pass.run();
 }
 

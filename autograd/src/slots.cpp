@@ -95,6 +95,7 @@ using namespace detail;
 
 Parameter::Parameter(const Tensor& value, const std::string& name) : Tensor(make_slot(value, Role::Parameter, name)) {
   const OutsideTrace outside;
+  node_of(*this).identity->replica = 0;
   requires_grad_();
 }
 

@@ -4,6 +4,7 @@
 #include <gradcast/compile.h>
 #include <gradcast/cpu.h>
 #include <gradcast/data.h>
+#include <gradcast/distributed.h>
 #include <gradcast/distributions.h>
 #include <gradcast/export.h>
 #include <gradcast/import.h>

@@ -69,7 +69,8 @@ class Context::CapturedGraph final : public Recording {
   explicit CapturedGraph(Context& context) : context_(context), workspace_(context.workspace_.reserve()) {}
   ~CapturedGraph() override {
     const std::lock_guard lock(context_.mutex_);
-    if (executable != nullptr) cudaGraphExecDestroy(executable);  // A launch in flight still finishes.
+    for (const Stretch& stretch : stretches_)
+      cudaGraphExecDestroy(stretch.graph);  // A launch in flight still finishes.
     workspace_ = nullptr;
   }
   CapturedGraph(const CapturedGraph&) = delete;
@@ -78,14 +79,45 @@ class Context::CapturedGraph final : public Recording {
   bool replay() override {
     if (tf32_ != tf32_allowed) return false;
     const Use use(context_);
-    check(cudaGraphLaunch(executable, context_.stream_), "launch a graph");
+    for (const Stretch& stretch : stretches_) {
+      check(cudaGraphLaunch(stretch.graph, context_.stream_), "launch a graph");
+      if (stretch.then) stretch.then();
+    }
     return true;
   }
 
-  cudaGraphExec_t executable = nullptr;
+  void begin() {
+    check(cudaStreamBeginCapture(context_.stream_, cudaStreamCaptureModeThreadLocal), "begin a capture");
+    context_.capturing_ = this;
+  }
+
+  void end(std::function<void()> then) {
+    context_.capturing_ = nullptr;
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t executable = nullptr;
+    cudaError_t status = cudaStreamEndCapture(context_.stream_, &graph);
+    if (status == cudaSuccess) status = cudaGraphInstantiateWithFlags(&executable, graph, 0);
+    if (graph != nullptr) cudaGraphDestroy(graph);
+    check(status, "capture a graph");
+    stretches_.push_back({executable, std::move(then)});
+  }
+
+  void abandon() {
+    cudaGraph_t graph = nullptr;
+    if (std::exchange(context_.capturing_, nullptr) != nullptr) cudaStreamEndCapture(context_.stream_, &graph);
+    if (graph != nullptr) cudaGraphDestroy(graph);
+    cudaGetLastError();
+  }
 
  private:
+  /// A graph, and the work after it that no graph can hold.
+  struct Stretch {
+    cudaGraphExec_t graph;
+    std::function<void()> then;
+  };
+
   Context& context_;
+  std::vector<Stretch> stretches_;
   std::shared_ptr<void> workspace_;
   bool tf32_ = tf32_allowed;
 };
@@ -156,25 +188,25 @@ void Context::run_chain(const Chain& chain) {
 std::unique_ptr<Recording> Context::record(FunctionRef<void()> calls) {
   const Use use(*this);
   auto recording = std::make_unique<CapturedGraph>(*this);
-  check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal), "begin a capture");
-  std::exception_ptr error;
   try {
+    recording->begin();
     calls();
   } catch (...) {
-    error = std::current_exception();
+    recording->abandon();
+    throw;
   }
-  cudaGraph_t graph = nullptr;
-  cudaError_t status = cudaStreamEndCapture(stream_, &graph);
-  if (status == cudaSuccess && !error) status = cudaGraphInstantiateWithFlags(&recording->executable, graph, 0);
-  if (graph != nullptr) cudaGraphDestroy(graph);
-  if (error) {
-    cudaGetLastError();
-    std::rethrow_exception(error);
-  }
-  check(status, "capture a graph");
+  recording->end({});
   return recording;
 }
 
+void outside_graphs(std::function<void()> work) {
+  auto* recording = current_context->capturing_;
+  if (recording == nullptr) return work();
+  recording->end(std::move(work));
+  recording->begin();
+}
+
+Backend& current_backend() { return *current_context; }
 cudaStream_t stream() { return current_context->stream_; }
 void* scratch_bytes(size_t bytes) { return current_context->workspace_.take(bytes); }
 Fault* fault() { return current_context->fault_; }

@@ -31,6 +31,7 @@ class Context final : public Backend {
   class Use;
   class CapturedGraph;
   friend cudaStream_t stream();
+  friend void outside_graphs(std::function<void()> work);
   friend void* scratch_bytes(size_t bytes);
   friend Fault* fault();
   friend unsigned* block_counter();
@@ -44,6 +45,7 @@ class Context final : public Backend {
   Uploader uploader_{stream_};
   Fault *fault_ = nullptr, *fault_on_host_ = nullptr;
   unsigned* block_counter_ = nullptr;
+  CapturedGraph* capturing_ = nullptr;
   cublasHandle_t blas_ = nullptr;
   bool blas_has_tf32_ = false;
 };

@@ -2,12 +2,18 @@
 
 #include <cuda_runtime.h>
 
+#include <functional>
+
 #include "kernels/backend.h"
 
 // What a kernel's host code gets from the device that runs it. All of it is valid only during `Kernel::run`.
 namespace gradcast::detail::gpu {
 
 cudaStream_t stream();
+Backend& current_backend();
+
+/// Runs `work` now. During a capture it ends the graph instead, and each replay runs `work` before the next graph.
+void outside_graphs(std::function<void()> work);
 
 /// Uninitialised working memory, aligned to 256 bytes, until the end of the op.
 void* scratch_bytes(size_t bytes);

@@ -1,5 +1,5 @@
 # The backend is plain C++ on the CUDA runtime; only the kernels need nvcc. The tests build both again on their shim.
-cuda_host_sources = files('blas.cpp', 'context.cpp', 'module.cpp', 'pool.cpp', 'uploader.cpp', 'workspace.cpp')
+cuda_host_sources = files('blas.cpp', 'context.cpp', 'exchange.cpp', 'module.cpp', 'pool.cpp', 'uploader.cpp', 'workspace.cpp')
 cuda_kernel_sources = files(
   'kernels/chain.cu',
   'kernels/control.cu',

@@ -3,6 +3,7 @@
 #include "check.h"
 #include "context.h"
 #include "cuda_module.h"
+#include "exchange.h"
 
 namespace gradcast::detail::gpu {
 namespace {
@@ -30,6 +31,7 @@ class Module final : public CudaModule {
   }
 
   void allow_tf32(bool allowed) override { tf32_allowed = allowed; }
+  void find_ranks_with(Ranks* (*find)()) override { find_ranks = find; }
 
  private:
   std::mutex mutex_;
@@ -39,8 +41,8 @@ class Module final : public CudaModule {
 }  // namespace
 }  // namespace gradcast::detail::gpu
 
-gradcast::detail::CudaModule* gradcast_cuda_module(const char* version) {
+void* gradcast_cuda_module(const char* version) {
   // Never destroyed, because tensors in static storage may outlive it.
-  static auto* const module = new gradcast::detail::gpu::Module;
+  static gradcast::detail::CudaModule* const module = new gradcast::detail::gpu::Module;
   return std::string_view(version) == GC_VERSION ? module : nullptr;
 }

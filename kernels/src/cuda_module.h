@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/backend.h"
+#include "kernels/ranks.h"
 
 namespace gradcast::detail {
 
@@ -11,6 +11,7 @@ class CudaModule {
   virtual int device_count() = 0;
   virtual Backend& backend(int index) = 0;
   virtual void allow_tf32(bool allowed) = 0;
+  virtual void find_ranks_with(Ranks* (*find)()) = 0;
 
  protected:
   ~CudaModule() = default;
@@ -18,5 +19,5 @@ class CudaModule {
 
 }  // namespace gradcast::detail
 
-/// The module's only visible symbol. The two sides share C++ types, so it gives null for any version but its own.
-extern "C" [[gnu::visibility("default")]] gradcast::detail::CudaModule* gradcast_cuda_module(const char* version);
+/// The module's only visible symbol: its `CudaModule`. The two sides share C++ types, so another version gets null.
+extern "C" [[gnu::visibility("default")]] void* gradcast_cuda_module(const char* version);

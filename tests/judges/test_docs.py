@@ -40,6 +40,11 @@ def test_the_tutorial_runs_and_exports(tmp_path):
         onnx.checker.check_model(model, full_check=True)
 
 
+def test_the_distributed_example_runs_as_a_world_of_one(tmp_path):
+    build(PREAMBLE + blocks("docs/distributed.md")[0], tmp_path)
+    onnx.checker.check_model(tmp_path / "net.onnx", full_check=True)
+
+
 def test_the_table_from_pytorch_compiles(tmp_path):
     page = "docs/from-pytorch.md"
     rows = [line.split("|") for line in (ROOT / page).read_text().splitlines() if line.startswith("|")]

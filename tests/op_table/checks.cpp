@@ -137,7 +137,7 @@ TEST_CASE("a runner equals eager below the sizes it was prepared for") {
 }
 
 TEST_CASE("every op kind has a row") {
-  std::set<detail::OpKind> kinds;
+  std::set<detail::OpKind> kinds{detail::OpKind::SumOverRanks};  // It takes several processes: tests/distributed.
   for_each_row([&](const OpCase& row) { collect_kinds(traced(row, values_and_gradients(row), float32), kinds); });
   for (const detail::OpKind kind : detail::all_op_kinds) CHECK_MESSAGE(kinds.contains(kind), to_string(kind));
 }

@@ -2,6 +2,7 @@
 
 #include "autograd/slots.h"
 #include "checkpoint_file.h"
+#include "kernels/ranks.h"
 
 namespace gradcast {
 
@@ -46,7 +47,7 @@ Stateful::Stateful(const Tensor& slot)
 void save_checkpoint(const CheckpointParts& parts, const std::filesystem::path& path) {
   CheckpointFile file{{}, read_slot(default_generator().state())};
   for (const auto& [name, part] : parts) file.parts[name] = part.state_dict();
-  write_checkpoint_file(path, file);
+  on_first_rank("save_checkpoint", [&] { write_checkpoint_file(path, file); });
 }
 
 LoadResult load_checkpoint(const CheckpointParts& parts, const std::filesystem::path& path, LoadOptions options) {

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <sstream>
 
+#include "agreement.h"
 #include "kernels/message.h"
 
 namespace gradcast::detail {
@@ -49,7 +50,7 @@ void write_checkpoint_file(const std::filesystem::path& path, const CheckpointFi
 }
 
 CheckpointFile read_checkpoint_file(const std::filesystem::path& path) {
-  const data::TensorFile file = data::read_safetensors(path);
+  const data::TensorFile file = read_on_first_rank(path);
   if (!is_checkpoint(file)) {
     fail("cannot load '", path.string(), "': found the format '", metadata_of(file, "format"), "', expected '",
          format_name, "'; for weights alone use load_weights");

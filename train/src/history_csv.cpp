@@ -3,6 +3,7 @@
 #include "data/atomic_file.h"
 #include "figure_names.h"
 #include "kernels/message.h"
+#include "kernels/ranks.h"
 
 namespace gradcast {
 
@@ -32,7 +33,7 @@ void save_history_csv(const History& history, const std::filesystem::path& path)
       if (found != history[epoch].end()) text += std::isnan(found->second) ? "nan" : number_text(found->second);
     }
   }
-  write_file(path, text + '\n');
+  on_first_rank("save_history_csv", [&] { write_file(path, text + '\n'); });
 }
 
 }  // namespace gradcast

@@ -6,6 +6,7 @@
 #include "data/atomic_file.h"
 #include "figure_names.h"
 #include "kernels/message.h"
+#include "kernels/ranks.h"
 
 namespace gradcast {
 
@@ -163,7 +164,7 @@ void save_history_svg(const History& history, const std::filesystem::path& path)
   for (size_t i = 0; i < charts.size(); ++i) {
     text += message("<g transform='translate(0 ", i * chart_height, ")'>\n", Chart(history, charts[i]).svg(), "</g>\n");
   }
-  write_file(path, text + "</svg>\n");
+  on_first_rank("save_history_svg", [&] { write_file(path, text + "</svg>\n"); });
 }
 
 }  // namespace gradcast

@@ -7,6 +7,7 @@
 
 #include <cmath>
 
+#include "agreement.h"
 #include "autograd/slots.h"
 
 namespace gradcast::detail {
@@ -42,7 +43,7 @@ NamedTensors measure(const Learner& learner, const Tensor& loss, const Tensor& o
 Figures read_figures(const NamedTensors& measured) {
   Figures figures;
   for (const auto& [name, value] : measured) figures[name] = value.item<double>();
-  return figures;
+  return mean_over_ranks(std::move(figures));
 }
 
 std::vector<Tensor> with_gradients(const optim::Optimizer& optimizer) {

@@ -4,6 +4,7 @@
 #include <cinttypes>
 
 #include "kernels/os.h"
+#include "kernels/ranks.h"
 
 namespace gradcast {
 
@@ -28,6 +29,7 @@ void ProgressBar::show(const std::map<std::string, double>& figures) {
 }
 
 void ProgressBar::print(bool last) const {
+  if (ranks() != nullptr && ranks()->rank != 0) return;
   constexpr int64_t width = 24;
   const int64_t filled = total_ > 0 ? std::min(width, done_ * width / total_) : width;
   const std::string bar = std::string(filled, '=') + std::string(width - filled, ' ');

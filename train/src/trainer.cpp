@@ -5,6 +5,8 @@
 #include <atomic>
 #include <cmath>
 
+#include "agreement.h"
+#include "autograd/replicas.h"
 #include "figure_names.h"
 #include "kernels/message.h"
 #include "learner.h"
@@ -35,17 +37,22 @@ class Trainer::Loop {
 
   History fit(const data::Loader& training, const data::Loader* validation) {
     start(training, validation);
-    while (state.finished_epochs() < options_.epochs && !is_out_of_patience() && !stopping) run_epoch();
+    while (state.finished_epochs() < options_.epochs && !is_out_of_patience() && !on_any_rank(stopping)) run_epoch();
     stopping = false;
     if (options_.restore_best && !state.best_weights.empty()) learner_.net.load_state_dict(state.best_weights);
+    replicate_buffers(learner_.net);
     return state.history;
   }
 
   Figures evaluate(const data::Loader& loader) const {
     require_batches("evaluation", loader);
+    replicate_buffers(learner_.net);
     const nn::AnyModule evaluated = in_eval_mode_();
     RunningMeans means;
-    for (const data::Batch& batch : loader) means.add(learner_.test_on(batch, evaluated), batch.input.size(0).value());
+    for (const data::Batch& batch : loader) {
+      const Figures figures = learner_.test_on(batch, evaluated);
+      means.add(figures, rows_on_all_ranks(batch.input.size(0).value()));
+    }
     return means.means();
   }
 
@@ -61,7 +68,9 @@ class Trainer::Loop {
     monitor_ = !options_.monitor.empty() ? options_.monitor : validation != nullptr ? "val_loss" : "loss";
     if (!options_.on_epoch) require_monitorable(monitor_, options_, validation != nullptr);
     state = {};
-    if (options_.resume && std::filesystem::exists(options_.checkpoint)) resume();
+    replicate(learner_.net.parameters());
+    replicate_buffers(learner_.net);
+    if (options_.resume && exists_on_first_rank(options_.checkpoint)) resume();
     // In a net that is training already, layers that the user has put in eval mode stay there.
     if (!learner_.net.is_training()) learner_.net.train();
   }
@@ -89,7 +98,7 @@ class Trainer::Loop {
         bar->step();
       }
       if (training_->position() == training_->size()) continue;  // The epoch's own checkpoint follows.
-      const bool stops = stopping;
+      const bool stops = on_any_rank(stopping);
       if (stops || (options_.checkpoint_steps > 0 && state.steps % options_.checkpoint_steps == 0)) write_checkpoint();
       if (stops) return;
     }
@@ -102,7 +111,7 @@ class Trainer::Loop {
       return message("batch ", state.this_epoch.batches + 1, " of epoch ", state.finished_epochs() + 1);
     });
     ++state.steps;
-    state.this_epoch.add(figures, batch.input.size(0).value());
+    state.this_epoch.add(figures, rows_on_all_ranks(batch.input.size(0).value()));
     if (has_schedule_per(Interval::Step)) options_.schedule->step();
     figures["lr"] = lr;
     if (options_.on_step) options_.on_step(trainer_, figures);
@@ -116,6 +125,7 @@ class Trainer::Loop {
     }
     state.history.push_back(std::move(figures));
     if (options_.on_epoch) options_.on_epoch(trainer_, state.history.back());
+    state.history.back() = figures_of_first_rank(state.history.back());
 
     const double monitored = monitored_in(state.finished_epochs());
     if (is_new_best(monitored)) keep_best();

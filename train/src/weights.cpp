@@ -1,19 +1,21 @@
 #include <gradcast/data/safetensors.h>
 #include <gradcast/train/weights.h>
 
+#include "agreement.h"
 #include "checkpoint_file.h"
 #include "kernels/message.h"
+#include "kernels/ranks.h"
 
 namespace gradcast {
 
 using namespace detail;
 
 void save_weights(const nn::ModuleBase& module, const std::filesystem::path& path) {
-  data::write_safetensors(path, {module.state_dict(), {{"format", "pt"}}});
+  on_first_rank("save_weights", [&] { data::write_safetensors(path, {module.state_dict(), {{"format", "pt"}}}); });
 }
 
 LoadResult load_weights(const nn::ModuleBase& module, const std::filesystem::path& path, LoadOptions options) {
-  const data::TensorFile file = data::read_safetensors(path);
+  const data::TensorFile file = read_on_first_rank(path);
   if (is_checkpoint(file)) {
     fail("load_weights: '", path.string(), "' is a checkpoint, expected weights alone; use load_checkpoint");
   }

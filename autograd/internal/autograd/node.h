@@ -52,7 +52,9 @@ struct Identity {
   uint64_t version = 0;  ///< How often it has been assigned.
   bool empty = false;    ///< A gradient slot that holds nothing.
   bool local = false;    ///< The gradient slot of a tensor that was made in a trace, and ends with it.
-  Tensor gradient;       ///< The slot that collects its gradient.
+  /// From 0, ranks exchange its gradient. From 1, it has been broadcast, and all ranks know it by this number.
+  int64_t replica = -1;
+  Tensor gradient;  ///< The slot that collects its gradient.
   /// Of a slot on the CPU that ops on another device read, such as a learning rate: its value there at some version.
   std::unique_ptr<std::pair<uint64_t, Value>> mirror;
 };

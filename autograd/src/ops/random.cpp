@@ -1,5 +1,6 @@
 #include <atomic>
 
+#include "autograd/replicas.h"
 #include "autograd/slots.h"
 #include "autograd/trace.h"
 #include "support.h"
@@ -56,12 +57,20 @@ Generator& thread_generator() {
   return generator;
 }
 
+// Each rank drops other elements, by drawing from far ahead in the same stream. An export is the same on all.
+int64_t lead_of_rank(OpKind kind) {
+  const bool exports = Trace::active() != nullptr && !Trace::active()->tracks_devices();
+  const Ranks* all = kind == OpKind::Dropout && !exports ? watched_ranks() : nullptr;
+  return all == nullptr ? 0 : int64_t{all->rank} << 40;
+}
+
 // The state stays on the CPU and moves on there, so that no device is ever waited for.
 Tensor run_drawing(OpKind kind, const Tensor& state, Device device, const Tensor& operand, const Attributes& attributes,
                    const Shape& sizes) {
-  const Tensors inputs{operand, state.to(device)};
+  const int64_t lead = lead_of_rank(kind);
+  const Tensors inputs{operand, (lead == 0 ? state : state + arange(2) * lead).to(device)};
   const Outputs outputs = run_op({kind, attributes, std::span(inputs).last(operand.defined() ? 2 : 1), sizes});
-  write_slot(state, outputs[0].device().is_cpu() ? outputs.back() : state + arange(2));
+  write_slot(state, outputs[0].device().is_cpu() && lead == 0 ? outputs.back() : state + arange(2));
   return outputs[0];
 }
 

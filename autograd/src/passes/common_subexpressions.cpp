@@ -68,7 +68,8 @@ void merge_common_subexpressions(Graph& graph) {
   std::unordered_set<const Graph::Op*, OpHash, SameOp> seen(graph.ops.size());
   for (Graph::Op& op : graph.ops) {
     replacements.apply_to(op.inputs);
-    if (is_random(op.kind)) continue;
+    // What is the same on this rank may not be on another.
+    if (is_random(op.kind) || op.kind == OpKind::SumOverRanks) continue;
     const auto [first, is_new] = seen.insert(&op);
     if (is_new) continue;
     for (size_t i = 0; i < op.outputs.size(); ++i) replacements.add(op.outputs[i], (*first)->outputs[i]);

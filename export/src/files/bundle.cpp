@@ -4,6 +4,7 @@
 
 #include "bundle_folder.h"
 #include "kernels/message.h"
+#include "kernels/ranks.h"
 #include "protobuf_writer.h"
 #include "utf8.h"
 
@@ -112,7 +113,7 @@ std::filesystem::path export_bundle(const std::vector<Signature>& signatures, co
            }});
     });
   }
-  replace_bundle(folder, manifest, files);
+  on_first_rank("export_bundle", [&] { replace_bundle(folder, manifest, files); });
   return folder;
 }
 

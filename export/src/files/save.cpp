@@ -5,6 +5,7 @@
 
 #include "data/atomic_file.h"
 #include "kernels/message.h"
+#include "kernels/ranks.h"
 #include "onnx_file.h"
 
 namespace gradcast {
@@ -21,6 +22,22 @@ data::TensorFile weights_of(const onnx::Model& model) {
   return file;
 }
 
+void save_by_extension(const onnx::Model& model, const std::filesystem::path& path, const SaveOptions& options) {
+  const std::string extension = path.extension().string();
+  if (extension == ".onnx") {
+    onnx::save_onnx(model, path, options);
+  } else if (extension != ".json" && extension != ".safetensors") {
+    fail("export: cannot tell the format of '", path.string(),
+         "': expected the extension .onnx or .json, or .safetensors for the weights alone");
+  } else if (options.external_data == ExternalData::Always) {
+    fail("export: cannot write '", path.string(), "' with external data: expected the extension .onnx");
+  } else if (extension == ".json") {
+    write_file(path, onnx::to_json(model));
+  } else {
+    data::write_safetensors(path, weights_of(model));
+  }
+}
+
 }  // namespace
 
 std::string OnnxModel::bytes() const { return onnx::to_protobuf(*model_); }
@@ -32,19 +49,7 @@ void OnnxModel::write(std::ostream& stream) const {
 }
 
 std::filesystem::path OnnxModel::save(const std::filesystem::path& path, const SaveOptions& options) const {
-  const std::string extension = path.extension().string();
-  if (extension == ".onnx") {
-    onnx::save_onnx(*model_, path, options);
-  } else if (extension != ".json" && extension != ".safetensors") {
-    fail("export: cannot tell the format of '", path.string(),
-         "': expected the extension .onnx or .json, or .safetensors for the weights alone");
-  } else if (options.external_data == ExternalData::Always) {
-    fail("export: cannot write '", path.string(), "' with external data: expected the extension .onnx");
-  } else if (extension == ".json") {
-    write_file(path, json());
-  } else {
-    data::write_safetensors(path, weights_of(*model_));
-  }
+  on_first_rank("the saving of a model", [&] { save_by_extension(*model_, path, options); });
   return path;
 }
 

@@ -37,6 +37,11 @@ Names lower(NormOp op, const OpLowering& call) {
   unknown_op();
 }
 
+Names lower(ExchangeOp /*op*/, const OpLowering& /*call*/) {
+  fail("export: the function exchanges values between ranks, as backward does in a Distributed world, and ONNX has no ",
+       "operator for that; export it inside on_first_rank()");
+}
+
 Names lower(UpdateOp op, const OpLowering& call) {
   switch (op) {
     case UpdateOp::Adam: return call.decomposed();

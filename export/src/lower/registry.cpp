@@ -51,6 +51,7 @@ constexpr OpKind without_float64[] = {Erf,  Gelu,          GeluGrad,       Asin,
 std::vector<OpInfo> op_registry() {
   std::vector<OpInfo> ops;
   for (const OpKind kind : all_op_kinds) {
+    if (kind == SumOverRanks) continue;  // No file can hold it.
     OpInfo& info = ops.emplace_back(OpInfo{
         to_string(kind), "", min_opset, std::count(std::begin(without_float64), std::end(without_float64), kind) == 0});
     for (const Operator& entry : operators) {

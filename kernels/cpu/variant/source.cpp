@@ -1,3 +1,4 @@
+#include "kernels/ranks.h"
 #include "variant.h"
 
 namespace gradcast::detail::cpu {
@@ -21,5 +22,9 @@ Kernel find_kernel(SourceOp op, DType /*dtype*/) {
 }
 
 Kernel find_kernel(CustomOp /*op*/, DType /*dtype*/) { return {}; }
+
+Kernel find_kernel(ExchangeOp /*op*/, DType dtype) {
+  return can_sum_over_ranks(dtype) ? Kernel{sum_over_ranks_on_cpu} : Kernel{};
+}
 
 }  // namespace gradcast::detail::cpu

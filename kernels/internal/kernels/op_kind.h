@@ -166,6 +166,10 @@
 #define GC_UPDATE_OPS(X) \
   X(Adam, "adam")
 
+// Work between the processes that train together.
+#define GC_EXCHANGE_OPS(X) \
+  X(SumOverRanks, "sum_over_ranks")
+
 #define GC_OP_FAMILIES(F) \
   F(SourceOp, GC_SOURCE_OPS) \
   F(RandomOp, GC_RANDOM_OPS) \
@@ -185,7 +189,8 @@
   F(SpectralOp, GC_SPECTRAL_OPS) \
   F(RecurrentOp, GC_RECURRENT_OPS) \
   F(CustomOp, GC_CUSTOM_OPS) \
-  F(UpdateOp, GC_UPDATE_OPS)
+  F(UpdateOp, GC_UPDATE_OPS) \
+  F(ExchangeOp, GC_EXCHANGE_OPS)
 
 namespace gradcast::detail {
 

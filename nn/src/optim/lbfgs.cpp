@@ -1,6 +1,7 @@
 #include <gradcast/autograd.h>
 #include <gradcast/optim/lbfgs.h>
 
+#include "autograd/replicas.h"
 #include "autograd/trace.h"
 #include "line_search.h"
 #include "support.h"
@@ -40,7 +41,8 @@ class Objective {
     ++evaluations_;
     Tensor result = closure_();
     if (!result.defined()) fail("LBFGS: the closure returned an undefined tensor, expected the loss");
-    return result;
+    // All ranks must take the same branches.
+    return ranks() == nullptr ? result : mean_over_ranks(result.detach());
   }
 
   /// The gradient of the last `loss()`.

@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "autograd/replicas.h"
 #include "autograd/slots.h"
 #include "support.h"
 
@@ -60,6 +61,7 @@ void Optimizer::add_group(const std::vector<Tensor>& parameters, const UpdateRul
     for (const auto& [name, value] : rule.moments) state[name] = Buffer(full_like(parameter, value), name);
     for (const auto& [name, value] : rule.scalars) state[name] = number_slot(name, value);
   }
+  replicate(parameters);
   groups_->push_back(std::move(group));
 }
 

@@ -26,11 +26,12 @@ shim_module = shared_library(
   'gradcast_cuda_shim',
   cuda_host_sources,
   shim_kernels,
+  'nccl.cpp',
   shared_sources,
   cpp_args: [version_arg, '-Wno-unknown-pragmas'],
   include_directories: cuda_includes,
   link_with: shim,
-  dependencies: threads,
+  dependencies: [threads, dl],
   gnu_symbol_visibility: 'hidden',
   override_options: ['optimization=1'],
 )

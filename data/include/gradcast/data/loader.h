@@ -14,6 +14,9 @@ struct LoaderOptions {
   std::optional<Generator> generator{};  ///< Gives the loader its seed, once. By default, the thread's generator.
   int prefetch_factor = 2;               ///< How many batches each worker may be ahead.
   Device device{};                       ///< If not the CPU, where batches are sent. Workers send them ahead too.
+  /// In a `Distributed` world, `batch_size` is that of all ranks together, and each gets its part. Turn this off where
+  /// each rank has data of its own.
+  bool shard = true;
 };
 
 /// Batches of a dataset. Each loop over it is one epoch, shuffled anew if asked. A copy shares its position.

@@ -1,0 +1,111 @@
+#include "exchange.h"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <map>
+
+#include "check.h"
+#include "device_state.h"
+#include "nccl_api.h"
+
+namespace gradcast::detail::gpu {
+namespace {
+
+/// NCCL's functions. They are looked up at run time, so that the module works without the library.
+struct Nccl {
+  Nccl() {
+    const char* chosen = std::getenv("GRADCAST_NCCL");
+    if (chosen != nullptr && std::string_view(chosen) == "off") return;
+    library = dlopen(chosen != nullptr ? chosen : "libnccl.so.2", RTLD_NOW | RTLD_LOCAL);
+    if (library == nullptr && chosen != nullptr) fail("cuda: cannot load GRADCAST_NCCL: ", dlerror());
+    if (library == nullptr) return;
+    find(get_unique_id, "ncclGetUniqueId");
+    find(comm_init_rank, "ncclCommInitRank");
+    find(all_reduce, "ncclAllReduce");
+    find(get_error_string, "ncclGetErrorString");
+  }
+
+  template <class Function>
+  void find(Function*& function, const char* name) const {
+    function = reinterpret_cast<Function*>(dlsym(library, name));
+    if (function == nullptr) fail("cuda: the NCCL library lacks ", name);
+  }
+
+  void require(nccl::Result result, const char* action) const {
+    if (result == nccl::success) return;
+    fail("cuda: NCCL could not ", action, ": ", get_error_string(result),
+         ". It needs a GPU for each rank; GRADCAST_NCCL=off sends tensors through the host instead");
+  }
+
+  void* library = nullptr;
+  nccl::GetUniqueId* get_unique_id = nullptr;
+  nccl::CommInitRank* comm_init_rank = nullptr;
+  nccl::AllReduce* all_reduce = nullptr;
+  nccl::GetErrorString* get_error_string = nullptr;
+};
+
+const Nccl& nccl_library() {
+  static const Nccl library;
+  return library;
+}
+
+/// For the current GPU. Null on all ranks if any lacks NCCL.
+nccl::Comm* connect(Ranks& all) {
+  const Nccl& api = nccl_library();
+  all.meet("the start of NCCL");
+  int32_t lacking = api.library == nullptr ? 1 : 0;
+  all.sum(&lacking, &lacking, 1, int32);
+  if (lacking > 0) return nullptr;
+  nccl::UniqueId id{};
+  nccl::Result made = all.rank == 0 ? api.get_unique_id(&id) : nccl::success;
+  all.broadcast(&made, sizeof(made));
+  api.require(made, "start");
+  all.broadcast(&id, sizeof(id));
+  nccl::Comm* comm = nullptr;
+  api.require(api.comm_init_rank(&comm, all.size, id, all.rank), "connect the ranks");
+  return comm;
+}
+
+nccl::Comm* communicator(Ranks& all, Device device) {
+  static std::map<int, nccl::Comm*> by_gpu;
+  const auto known = by_gpu.find(device.index());
+  return known != by_gpu.end() ? known->second : by_gpu[device.index()] = connect(all);
+}
+
+nccl::DataType nccl_type(DType dtype) {
+  using enum nccl::DataType;
+  return dtype == float32 ? Float32 : dtype == float64 ? Float64 : dtype == int32 ? Int32 : Int64;
+}
+
+void sum_through_host(Ranks& all, const void* from, const View& sum) {
+  std::vector<std::byte> host(sum.count() * element_size(sum.dtype));
+  current_backend().download(host.data(), from, host.size());
+  all.sum(host.data(), host.data(), sum.count(), sum.dtype);
+  current_backend().upload(sum.data, host.data(), host.size());
+}
+
+void sum_over_ranks_on_gpu(const KernelCall& call) {
+  const View& sum = call.out[0];
+  const bool copies = find_ranks() == nullptr || !is_row_major(call.in[0]);
+  if (copies) find_kernel(ViewOp::Contiguous, sum.dtype).run({call.attributes, call.in, call.out});
+  if (find_ranks() == nullptr) return;
+  // NCCL wants all ranks to capture a call or none, but each captures when its own shapes and addresses repeat.
+  outside_graphs([from = copies ? sum.data : call.in[0].data, sum, purpose = purpose_of_sum(call)] {
+    Ranks& all = *find_ranks();
+    all.meet(purpose);
+    nccl::Comm* comm = communicator(all, sum.device);
+    if (comm == nullptr) return sum_through_host(all, from, sum);
+    const Nccl& api = nccl_library();
+    api.require(api.all_reduce(from, sum.data, sum.count(), nccl_type(sum.dtype), nccl::Operation::Sum, comm, stream()),
+                "sum over the ranks");
+  });
+}
+
+}  // namespace
+
+Kernel find_kernel(ExchangeOp /*op*/, DType dtype) {
+  return can_sum_over_ranks(dtype) ? Kernel{sum_over_ranks_on_gpu} : Kernel{};
+}
+
+}  // namespace gradcast::detail::gpu

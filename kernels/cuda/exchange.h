@@ -1,0 +1,10 @@
+#pragma once
+
+#include "kernels/ranks.h"
+
+namespace gradcast::detail::gpu {
+
+/// The library's `ranks`, which it hands over when it opens the module.
+inline Ranks* (*find_ranks)() = nullptr;
+
+}  // namespace gradcast::detail::gpu
