@@ -1,4 +1,5 @@
 #include <gradcast/cpu.h>
+#include <sched.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -67,6 +68,29 @@ TEST_CASE("the thread count follows the tightest CPU quota") {
   write_bytes(root / "cpu/cpu.cfs_quota_us", "200000\n");
   write_bytes(root / "cpu/cpu.cfs_period_us", "100000\n");
   CHECK(cpu::quota_cores(root.path(), "3:cpuset:/\n2:cpu,cpuacct:/docker/x\n") == 2);
+}
+
+TEST_CASE("the thread count follows affinity" * doctest::test_suite("processes")) {
+  cpu_set_t before, one{};
+  REQUIRE(sched_getaffinity(0, sizeof(before), &before) == 0);
+  CPU_SET(sched_getcpu(), &one);
+  REQUIRE(sched_setaffinity(0, sizeof(one), &one) == 0);
+  CHECK(cpu::usable_cores() == 1);
+  sched_setaffinity(0, sizeof(before), &before);
+}
+
+TEST_CASE("workers go to sleep when no work comes" * doctest::test_suite("processes")) {
+  const auto count_sleeping = [] {
+    int count = 0;
+    for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task"))
+      count += read_bytes(thread.path() / "stat").find(") S ") != std::string::npos;
+    return count;
+  };
+  const Threads threads(4);
+  cpu::run_parts(4, 4, [](int, int64_t, int64_t) {});
+  // A spinning thread is always runnable. The limit only keeps a failure from hanging.
+  for (int tries = 0; tries < 3000 && count_sleeping() < 3; ++tries) usleep(10'000);
+  CHECK(count_sleeping() >= 3);
 }
 
 TEST_CASE("Philox gives its authors' known answers") {

@@ -105,6 +105,13 @@ TEST_CASE("layers draw from left to right, in whichever order the compiler makes
   for (const auto& [name, value] : net.state_dict()) CHECK_SAME(value, braced.state_dict().at(name));
 }
 
+TEST_CASE("one seed gives a net the same bits under every compiler") {
+  manual_seed(1);
+  const StateDict state = Sequential(Linear(2, 16), Tanh(), Linear(16, 1)).state_dict();
+  CHECK(state.at("0.weight")[15][1].item<double>() == 0x1.d26246p-6);
+  CHECK(state.at("2.bias").item<double>() == 0x1.3c75ep-6);
+}
+
 TEST_CASE("a Sequential leaves named layers, and assigned weights, as they are") {
   const Linear first(2, 2), second(2, 2);
   const Tensor before = first.state_dict().at("weight");

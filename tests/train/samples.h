@@ -18,7 +18,8 @@ inline data::Batch sample_rows(int64_t count, uint64_t seed = 0) {
 
 /// Has parameters, buffers and random draws.
 inline nn::Sequential sample_net() {
-  return nn::Sequential(nn::Linear(4, 8), nn::BatchNorm1d(8), nn::ReLU(), nn::Dropout(0.25), nn::Linear(8, 3));
+  const nn::Linear head(8, 3);  // It drew first in the run of the kept checkpoint.
+  return nn::Sequential(nn::Linear(4, 8), nn::BatchNorm1d(8), nn::ReLU(), nn::Dropout(0.25), head);
 }
 
 inline void check_same_state(const StateDict& found, const StateDict& expected, double tolerance = 0) {
