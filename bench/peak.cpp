@@ -48,7 +48,7 @@ double work() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const int count = argc == 2 ? std::atoi(argv[1]) : 0;
+  const int count = argc == 2 ? static_cast<int>(std::strtol(argv[1], nullptr, 10)) : 0;
   if (count < 1) {
     std::fputs("usage: peak THREADS\n", stderr);
     return 2;

@@ -87,8 +87,8 @@ TEST_CASE("operators, and how many inputs and outputs they have") {
   CHECK_BREAKS("node 'softmax' (GroupNormalization): found the opset 18, but the operator exists at 21 to 26",
                model.nodes[1].op_type = "GroupNormalization", model.opset = 18);
   CHECK_BREAKS("node 'product' (MatMul): found 1 input, expected 2", model.nodes[0].inputs.pop_back());
-  CHECK_BREAKS("node 'sum' (ReduceSum): found 3 inputs, expected 1 to 2", model.nodes[2].inputs.push_back("x"));
-  CHECK_BREAKS("node 'product' (MatMul): found 2 outputs, expected 1", model.nodes[0].outputs.push_back("c"));
+  CHECK_BREAKS("node 'sum' (ReduceSum): found 3 inputs, expected 1 to 2", model.nodes[2].inputs.emplace_back("x"));
+  CHECK_BREAKS("node 'product' (MatMul): found 2 outputs, expected 1", model.nodes[0].outputs.emplace_back("c"));
   CHECK_BREAKS("node 'product' (MatMul): input 1 (B) is left out, but is not optional", model.nodes[0].inputs[1] = "");
   CHECK_NODE_PROBLEM("found 0 inputs, expected 1 or more", "Max", {}, {}, 0);
 }

@@ -33,7 +33,7 @@ void check_like_eager(const Scenario& scenario) {
   manual_seed(1);
   const Tensors expected = scenario([](auto function) { return function; });
   manual_seed(1);
-  const Tensors found = scenario([](auto function) { return compile(function); });
+  const Tensors found = scenario([](const auto& function) { return compile(function); });
   REQUIRE(found.size() == expected.size());
   for (size_t i = 0; i < found.size(); ++i) {
     CAPTURE(i);

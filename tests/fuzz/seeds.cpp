@@ -107,7 +107,7 @@ std::vector<OnnxModel> seed_models() {
   manual_seed(1);
   const nn::Sequential images(nn::Conv2d(1, 2, 3), nn::ReLU(), nn::BatchNorm2d(2), nn::MaxPool2d(2), nn::Flatten(),
                               nn::Linear(2, 2));
-  const nn::Sequential dense(nn::Linear(2, 2), nn::LayerNorm({2}), nn::GELU());
+  const nn::Sequential dense(nn::Linear(2, 2), nn::LayerNorm(2), nn::GELU());
   std::vector<OnnxModel> models;
   for (const int opset : {min_opset, max_opset}) {
     models.push_back(to_onnx({images, {ones({2, 1, 4, 4})}}, {.opset = opset}));

@@ -118,6 +118,7 @@ TEST_CASE("a runner equals eager below the sizes it was prepared for") {
     const Tensors largest = inputs_for(row, float32, 1), inputs = inputs_for(row, float32),
                   expected = values_and_gradients(row)(inputs);
     std::vector<RunnerInput> specs;
+    specs.reserve(inputs.size());
     for (size_t i = 0; i < inputs.size(); ++i) specs.push_back({largest[i], dynamic_axes_of(row.inputs[i])});
     Runner runner(values_and_gradients(row), specs);
     std::vector<const void*> sources;

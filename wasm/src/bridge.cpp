@@ -4,6 +4,8 @@
 #include <emscripten/heap.h>
 #include <malloc.h>
 
+#include <bit>
+
 #include "table.h"
 
 namespace gradcast::js {
@@ -11,7 +13,8 @@ namespace {
 
 void connect(const val& services) { bridge() = services; }
 
-void release(uintptr_t pointer) { delete reinterpret_cast<Object*>(pointer); }
+Object* object_at(uintptr_t pointer) { return std::bit_cast<Object*>(pointer); }
+void release(uintptr_t pointer) { delete object_at(pointer); }
 
 /// No exception crosses the border: that would leave the stack unwound on one side only.
 val call_entry(size_t index, const val& arguments) {
@@ -49,7 +52,7 @@ val wrap(const char* class_name, Object object) {
   return wrapper(reinterpret_cast<uintptr_t>(new Object(std::move(object))));
 }
 
-Object* object_of(const val& value) { return reinterpret_cast<Object*>(bridge().call<uintptr_t>("pointerOf", value)); }
+Object* object_of(const val& value) { return object_at(bridge().call<uintptr_t>("pointerOf", value)); }
 
 std::shared_ptr<nn::ModuleBase> module_in(const Object* object) {
   if (const auto* layer = std::get_if<std::shared_ptr<nn::AnyModule>>(object)) return {*layer, (*layer)->operator->()};

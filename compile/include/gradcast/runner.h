@@ -18,7 +18,8 @@ class GC_API Runner {
  public:
   /// Give it a module as `net.in_eval_mode()`. The function may not assign anything; pass state in and out.
   template <class Function>
-  Runner(Function function, const std::vector<RunnerInput>& inputs) : Runner(inputs, tensor_function(function)) {}
+  Runner(Function function, const std::vector<RunnerInput>& inputs)
+      : Runner(inputs, tensor_function(std::move(function))) {}
   Runner(Runner&&) noexcept;
   Runner& operator=(Runner&&) noexcept;
   ~Runner();

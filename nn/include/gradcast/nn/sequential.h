@@ -30,7 +30,7 @@ class GC_API AnyModule {
   template <class Function>
   requires(!std::derived_from<Function, ModuleBase> && !std::same_as<Function, AnyModule> &&
            std::is_invocable_r_v<Tensor, Function, const Tensor&>) AnyModule(Function function)
-      : AnyModule(Lambda(function)) {}
+      : AnyModule(Lambda(std::move(function))) {}
 
   AnyModule(const AnyModule& other) : module_(other.copy_(*other.module_)), copy_(other.copy_), call_(other.call_) {}
   AnyModule(AnyModule&&) = default;
