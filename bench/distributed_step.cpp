@@ -21,7 +21,7 @@ int main(int argc, char** argv) try {
   gc::set_num_threads(std::stoi(argv[2]));
   const bench::Workload& workload = bench::find_workload(argv[1]);
   const gc::nn::AnyModule model = workload.model();
-  const gc::optim::Adam adam(model.parameters(), {.lr = 1e-3});
+  const gc::optim::Adam adam(model->parameters(), {.lr = 1e-3});
   auto step = gc::compile([&](const gc::Tensor& x, const gc::Tensor& y) {
     adam.zero_grad();
     bench::loss_of(model(x), y).backward();
@@ -46,7 +46,7 @@ int main(int argc, char** argv) try {
   const double seconds = median_seconds(steps);
   const std::string profile = step.profile(x, y);
   size_t bytes = 0;
-  for (const gc::Tensor& parameter : model.parameters()) bytes += parameter.numel().value() * sizeof(float);
+  for (const gc::Tensor& parameter : model->parameters()) bytes += parameter.numel().value() * sizeof(float);
   if (world.rank() == 0) std::printf("%.2f %zu\n%s", seconds * 1e6, bytes, profile.c_str());
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
