@@ -64,6 +64,8 @@ void draw_in_order(const std::vector<const nn::ModuleBase*>& modules) {
     if (owner == owners.end()) break;
     // A value that was assigned in another way could not be made again.
     if (versions.try_emplace(owner->first, version_of(*owner->first)).first->second-- != done->version) return;
+    // A clone or a state dict has the value too, and would no longer equal the slot.
+    if (value_of(owner->second.slot).storage.use_count() > 1) return;
     steps.push_front({owner->second.module, owner->second.slot, done->value_for});
   }
   const auto by_module = [](const Step& a, const Step& b) { return a.module < b.module; };

@@ -122,6 +122,12 @@ TEST_CASE("a Sequential leaves named layers, and assigned weights, as they are")
   CHECK_SAME(second.bias, ones({2}));
 }
 
+TEST_CASE("a Sequential leaves weights that have been cloned as they are") {
+  const Linear first(2, 2), second(2, 2), twin = first.clone();
+  const Sequential copies{Linear(second), Linear(first)};
+  CHECK_SAME(first.weight, twin.weight);
+}
+
 TEST_CASE("an embedding's padding row starts at zero") {
   CHECK_SAME(Embedding(3, 2, {.padding_idx = -1}).weight[2], zeros({2}));
 }

@@ -61,7 +61,8 @@ class GC_API Sequential : public Module<Sequential> {
  public:
   Sequential() = default;
   /// Layers that are made in the call get their first weights from left to right, whichever order the compiler makes
-  /// them in. If one of them draws numbers other than through `nn::init`, write braces, which fix the order.
+  /// them in; they may be drawn again for that. Write braces, which fix the order, if a layer's constructor draws other
+  /// than through `nn::init`, or copies its first weights or computes from them.
   template <class... Layers>
   requires(sizeof...(Layers) > 1) explicit Sequential(Layers&&... layers) : layers_{AnyModule(layers)...} {
     order_draws({!std::is_lvalue_reference_v<Layers>...});
