@@ -249,6 +249,11 @@ TEST_CASE("off a terminal, progress is plain lines") {
   CHECK(occurrences(text, "val_loss") == 2);
 }
 
+TEST_CASE("a progress bar needs no stream, but a count from 0") {
+  CHECK_NOTHROW(ProgressBar("quiet", 2, nullptr).step());
+  CHECK_ERROR("found done = -1", ProgressBar("bar", 2, nullptr, -1).step());
+}
+
 TEST_CASE("the CSV log has exact numbers, quoted names and gaps") {
   const TempFolder folder;
   save_history_csv({{{"loss", 0.1}, {"a,\"b\"", -NAN}}, {{"loss", 1.0 / 3}}}, folder / "log");

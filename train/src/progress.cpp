@@ -3,13 +3,20 @@
 #include <algorithm>
 #include <cinttypes>
 
+#include "kernels/message.h"
 #include "kernels/os.h"
 #include "kernels/ranks.h"
 
 namespace gradcast {
 
 ProgressBar::ProgressBar(std::string label, int64_t total, std::FILE* out, int64_t done)
-    : label_(std::move(label)), total_(total), done_(done), out_(out), terminal_(detail::os::is_terminal(out)) {}
+    : label_(std::move(label)),
+      total_(total),
+      done_(done),
+      out_(out),
+      terminal_(out != nullptr && detail::os::is_terminal(out)) {
+  if (done < 0) detail::fail("ProgressBar: found done = ", done, ", expected at least 0");
+}
 
 ProgressBar::~ProgressBar() { print(true); }
 
@@ -29,7 +36,7 @@ void ProgressBar::show(const std::map<std::string, double>& figures) {
 }
 
 void ProgressBar::print(bool last) const {
-  if (ranks() != nullptr && ranks()->rank != 0) return;
+  if (out_ == nullptr || (ranks() != nullptr && ranks()->rank != 0)) return;
   constexpr int64_t width = 24;
   const int64_t filled = total_ > 0 ? std::min(width, done_ * width / total_) : width;
   const std::string bar = std::string(filled, '=') + std::string(width - filled, ' ');

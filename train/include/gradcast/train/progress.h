@@ -13,7 +13,7 @@ namespace gradcast {
 /// A progress bar with the running means of some figures. Off a terminal it prints a plain line now and then.
 class GC_API ProgressBar {
  public:
-  /// `done` steps were taken before, as in a resumed run.
+  /// `done` steps were taken before, as in a resumed run. With a null `out`, nothing is printed.
   ProgressBar(std::string label, int64_t total, std::FILE* out = stderr, int64_t done = 0);
   /// Prints the final state.
   ~ProgressBar();
