@@ -87,6 +87,7 @@ data::Loader Examples::loader(const data::LoaderOptions& options) const {
 
 std::vector<Tensor> Examples::inputs_at(const Tensor& numbers) const {
   std::vector<Tensor> batch;
+  batch.reserve(inputs.size());
   for (const Input& input : inputs)
     batch.push_back(input.has_rows ? index_select(input.values, 0, numbers) : input.values);
   return batch;
