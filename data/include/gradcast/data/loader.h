@@ -46,6 +46,7 @@ class GC_API Loader {
   /// The number of batches in an epoch.
   int64_t size() const;
   Iterator begin() const;
+  /// Only for comparing with an iterator.
   int64_t end() const { return size(); }
 
   /// How many epochs have ended. Leaving a loop early ends its epoch too.

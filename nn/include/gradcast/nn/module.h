@@ -18,6 +18,7 @@ struct LoadOptions {
   bool strict = true;  ///< Whether missing and unexpected names are errors. Wrong shapes always are.
 };
 
+/// The names that were expected but not found, and those that were found but not expected.
 struct LoadResult {
   std::vector<std::string> missing, unexpected;
 };
@@ -33,6 +34,7 @@ class ModuleBase;
 /// The pointers are valid for as long as the handle that listed them.
 using NamedModules = std::vector<std::pair<std::string, const ModuleBase*>>;
 
+/// What `visit_members` is given. Override that in place of `GC_MEMBERS` to choose the names at run time.
 class GC_API MemberVisitor {
  public:
   virtual void visit(const std::string& name, Tensor& slot) = 0;

@@ -5,6 +5,7 @@
 
 namespace gradcast::nn {
 
+/// What the max and average pools have in common.
 template <class Derived, class Options, Tensor (*pool)(const Tensor&, const PerAxis&, const Options&)>
 struct Pool : Module<Derived> {
   explicit Pool(const PerAxis& kernel_size, const Options& options = {}) : kernel_size(kernel_size), options(options) {}
@@ -14,6 +15,7 @@ struct Pool : Module<Derived> {
   Options options;
 };
 
+/// What the adaptive pools have in common.
 template <class Derived, Tensor (*pool)(const Tensor&, const PerAxis&)>
 struct AdaptivePool : Module<Derived> {
   explicit AdaptivePool(const PerAxis& output_size) : output_size(output_size) {}

@@ -4,8 +4,6 @@
 #include <gradcast/nn/module.h>
 #include <gradcast/ops/recurrent.h>
 
-// Inputs are [time, batch, features], [batch, time, features] with `batch_first`, or [time, features]. A state is
-// [layers * directions, batch, hidden], or that without the batch; an undefined one starts at zero.
 namespace gradcast::nn {
 
 struct RecurrentOptions {
@@ -26,6 +24,9 @@ struct RNNOptions {
 };
 
 /// What RNN, LSTM and GRU have in common.
+///
+/// Inputs are [time, batch, features], [batch, time, features] with `batch_first`, or [time, features]. A state is
+/// [layers * directions, batch, hidden], or that without the batch; an undefined one starts at zero.
 class GC_API RecurrentLayers {
  public:
   RecurrentOptions options;

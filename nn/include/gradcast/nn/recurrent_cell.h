@@ -2,7 +2,6 @@
 
 #include <gradcast/nn/recurrent.h>
 
-// One step of a recurrent layer. Inputs are [batch, features] or [features]; an undefined state starts at zero.
 namespace gradcast::nn {
 
 struct CellOptions {
@@ -15,6 +14,8 @@ struct RNNCellOptions {
 };
 
 /// What RNNCell, LSTMCell and GRUCell have in common.
+///
+/// One step of a recurrent layer. Inputs are [batch, features] or [features]; an undefined state starts at zero.
 class GC_API RecurrentCell : public RecurrentWeights {
  protected:
   RecurrentCell(Cell cell, int64_t input_size, int64_t hidden_size, bool bias);

@@ -19,13 +19,13 @@ struct TrainerOptions {
   int64_t epochs = 1;  ///< In all, those before a resume included.
   /// Reported beside "loss" and "lr", and for the validation data as "val_NAME".
   std::map<std::string, Measure> metrics{};
-  std::optional<double> max_grad_norm{};
-  const optim::Schedule* schedule = nullptr;  ///< One that needs a metric gets the monitored figure.
-  Interval schedule_interval = Interval::Epoch;
+  std::optional<double> max_grad_norm{};         ///< The gradients are clipped to it before each update.
+  const optim::Schedule* schedule = nullptr;     ///< One that needs a metric gets the monitored figure.
+  Interval schedule_interval = Interval::Epoch;  ///< How often the schedule steps.
 
   /// The figure that says which epoch is best. By default "val_loss", or "loss" without validation data.
   std::string monitor{};
-  bool maximize = false;
+  bool maximize = false;                 ///< Whether a larger monitored figure is better.
   double min_delta = 0;                  ///< An epoch is the new best if it is better by more than this.
   std::optional<int64_t> patience{};     ///< Stops after this many epochs in a row without a new best.
   bool restore_best = false;             ///< Leaves the net with the best epoch's weights and buffers.
@@ -36,9 +36,9 @@ struct TrainerOptions {
   bool resume = false;                 ///< Continues from `checkpoint` if that file exists.
   CheckpointParts extra_state{};       ///< More for the checkpoint, such as what the callbacks keep.
 
-  std::FILE* progress = nullptr;  ///< Where to show progress, such as `stderr`.
-  std::filesystem::path csv_log{};
-  std::filesystem::path svg_plot{};
+  std::FILE* progress = nullptr;     ///< Where to show progress, such as `stderr`.
+  std::filesystem::path csv_log{};   ///< Written by `save_history_csv` after each epoch.
+  std::filesystem::path svg_plot{};  ///< Written by `save_history_svg` after each epoch.
 
   /// Called after each update with the batch's figures.
   std::function<void(Trainer&, const Figures&)> on_step{};
