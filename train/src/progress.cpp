@@ -9,13 +9,15 @@
 
 namespace gradcast {
 
+using namespace detail;
+
 ProgressBar::ProgressBar(std::string label, int64_t total, std::FILE* out, int64_t done)
     : label_(std::move(label)),
       total_(total),
       done_(done),
       out_(out),
-      terminal_(out != nullptr && detail::os::is_terminal(out)) {
-  if (done < 0) detail::fail("ProgressBar: found done = ", done, ", expected at least 0");
+      terminal_(out != nullptr && os::is_terminal(out)) {
+  if (done < 0) fail("ProgressBar: found done = ", done, ", expected at least 0");
 }
 
 ProgressBar::~ProgressBar() { print(true); }
