@@ -198,6 +198,7 @@ TEST_CASE("weights that are not finite, however they are stored") {
         model.initializers.push_back({"v", weight, true}));
   };
   expect(faulty, "3 of 300");
+  expect(where(isfinite(faulty), 1, faulty).to(float16), "3 of 300");
   expect(faulty.to(float64).t(), "3 of 300");
   expect(slice(faulty, 1, 1, 100, 2), "1 of 150");
   expect(faulty.unsqueeze(1).expand({3, 2, 100}), "6 of 600");

@@ -54,8 +54,10 @@ void check_weights(const Model& model, bool check_finite, Problems& problems) {
       problems.push_back(message(initializer.is_weight ? "weight '" : "constant '", initializer.name, "' has no data"));
       continue;
     }
-    const View& view = value_of(initializer.value).view;
-    if (!check_finite || !initializer.is_weight || !is_floating_point(view.dtype)) continue;
+    const DType dtype = initializer.value.dtype();
+    if (!check_finite || !initializer.is_weight || !is_floating_point(dtype)) continue;
+    const Tensor elements = dtype == float16 ? host_copy(initializer.value, float32) : initializer.value;
+    const View& view = value_of(elements).view;
     const int64_t count = view.dtype == float32 ? count_not_finite<float>(view) : count_not_finite<double>(view);
     if (count > 0) {
       problems.push_back(message("weight '", initializer.name, "' is NaN or infinite in ", count, " of ", view.count(),
