@@ -50,9 +50,11 @@ GC_API std::filesystem::path export_bundle(const std::vector<Signature>& signatu
 
 /// The signatures that the module declares in `std::vector<Signature> signatures() const`, if it has that member.
 template <std::derived_from<nn::ModuleBase> Net>
-std::filesystem::path export_bundle(Net net, const std::filesystem::path& folder, const BundleOptions& options = {}) {
-  if constexpr (requires { net.signatures(); }) {
-    return export_bundle(net.signatures(), folder, options);
+std::filesystem::path export_bundle(const Net& net, const std::filesystem::path& folder,
+                                    const BundleOptions& options = {}) {
+  // Through a copy, so that a `signatures` that lacks `const` is found too.
+  if constexpr (requires { Net(net).signatures(); }) {
+    return export_bundle(Net(net).signatures(), folder, options);
   } else {
     return export_bundle(std::vector<Signature>(), folder, options);
   }
