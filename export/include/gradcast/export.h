@@ -10,10 +10,13 @@
 // Short ways to call `to_onnx` and then one of `OnnxModel`'s writers.
 namespace gradcast {
 
+/// Writes `source` in the format of the path's extension, as `OnnxModel::save` does. Returns the path.
 GC_API std::filesystem::path export_to_onnx(const Exportable& source, const std::filesystem::path& path,
                                             const ExportOptions& options = {});
+/// The model as protobuf's canonical JSON. This touches no file.
 GC_API std::string export_to_json(const Exportable& source, const ExportOptions& options = {});
 
+/// A module's `forward`, traced in eval mode with the types and shapes of `samples`. The module does not change.
 template <std::derived_from<nn::ModuleBase> Net>
 std::filesystem::path export_to_onnx(const Net& net, const Samples& samples, const std::filesystem::path& path,
                                      const ExportOptions& options = {}) {

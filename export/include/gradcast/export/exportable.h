@@ -15,6 +15,9 @@ struct AxisSpec {
   int64_t size;
 };
 
+/// The sizes of dynamic axes, by name.
+using AxisSizes = std::map<std::string, int64_t>;
+
 /// An input, such as `{"audio", gc::float32, {"batch", 1, {"time", 400}}}`. Only its named axes are dynamic.
 struct InputSpec {
   std::string name;

@@ -21,6 +21,7 @@ class GC_API OnnxModel {
   std::filesystem::path save(const std::filesystem::path& path, const SaveOptions& options = {}) const;
   /// Writes the protobuf bytes.
   void write(std::ostream& stream) const;
+  /// The contents of an .onnx file without external data.
   std::string bytes() const;
   /// Protobuf's canonical JSON.
   std::string json() const;

@@ -6,6 +6,7 @@
 
 namespace gradcast {
 
+/// The oldest and the newest opset that an export can have.
 inline constexpr int min_opset = 13, max_opset = 23;
 
 enum class ExternalData {
@@ -53,7 +54,7 @@ struct ExportOptions {
   /// Doc strings of inputs and outputs, by name.
   std::map<std::string, std::string> value_docs{};
   std::map<std::string, std::string> metadata{};
-  SaveOptions save{};
+  SaveOptions save{};  ///< For `export_to_onnx`, which passes it to `OnnxModel::save`.
 };
 
 }  // namespace gradcast

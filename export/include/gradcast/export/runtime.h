@@ -40,9 +40,6 @@ class GC_API OnnxSession {
   std::shared_ptr<const State> state_;
 };
 
-/// The sizes of dynamic axes, by name.
-using AxisSizes = std::map<std::string, int64_t>;
-
 struct VerifyOptions {
   ExportOptions exported_with{};  ///< The options that the file was written with.
   /// An element may be off by this times (1 + its size). By default 1e-4, or 1e-2 with float16 weights or values.

@@ -33,9 +33,6 @@ struct ValueSpec {
   bool optional = false;  ///< An input that has a default.
 };
 
-/// Sizes of dynamic axes, by name.
-using AxisSizes = std::map<std::string, int64_t>;
-
 /// An ONNX model as a module. Its parameters and buffers have the names that they have in the file.
 class GC_API Model : public nn::Module<Model> {
  public:
@@ -53,6 +50,7 @@ class GC_API Model : public nn::Module<Model> {
   }
   /// In the order of `inputs` and `outputs`.
   std::vector<Tensor> forward(const std::vector<Tensor>& inputs) const;
+  /// Takes the inputs and gives all the outputs by name.
   StateDict run(const StateDict& inputs) const;
 
   /// Every value that a node computes, in order: the places to cut. Finding their types computes nothing.

@@ -18,10 +18,12 @@ GC_API OnnxModel read_onnx_bytes(std::string_view bytes);
 /// The keys of a bundle's signatures.
 GC_API std::vector<std::string> bundle_signatures(const std::filesystem::path& folder);
 
+/// An .onnx or .json file, or a function of a bundle, as a module to run, train and export.
 inline Model load_model(const std::filesystem::path& path, const ModelOptions& options = {}) {
   return Model(read_onnx(path, options.signature), options);
 }
 
+/// The same for a file's contents: protobuf bytes or JSON, without external data.
 inline Model load_model_bytes(std::string_view bytes, const ModelOptions& options = {}) {
   return Model(read_onnx_bytes(bytes), options);
 }
