@@ -149,3 +149,16 @@ test("gradients", () => {
   const [rounded] = gc.customGradient([x], [x.round()], (inputs, outputs, grads) => grads);
   assert.deepEqual(gc.grad([rounded.sum()], [x])[0].toArray(), [1, 1]);
 });
+
+test("a mixture of values loses none", () => {
+  assert.deepEqual(gc.tensor([true, 2.5]).toArray(), [1, 2.5]);
+  assert.deepEqual(gc.tensor([1, 2n ** 60n + 1n]).data(), BigInt64Array.of(1n, 2n ** 60n + 1n));
+  assert.deepEqual(gc.tensor([NaN, 0, 0n], null, "bool").toArray(), [1, 0, 0]);
+});
+
+test("JavaScript's operators refuse a tensor, and JSON has its elements", () => {
+  const [a, b] = [gc.tensor(10), gc.tensor([9])];
+  for (const misuse of [() => a < b, () => a * 2, () => 0 + a]) assert.throws(misuse, /read it with item/);
+  assert.match(`${a}`, /10/);
+  assert.equal(JSON.stringify({ a, b }), '{"a":10,"b":[9]}');
+});

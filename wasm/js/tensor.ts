@@ -51,6 +51,16 @@ export class Tensor extends Resource {
     return take(0);
   }
 
+  /** @internal `JSON.stringify` would give "{}". */
+  toJSON(): Nested<number> {
+    return this.toArray();
+  }
+
+  /** @internal Operators would work on its text: `a < b` would compare letters, and `a * 2` be NaN. */
+  override valueOf(): never {
+    throw new TypeError("found a Tensor, expected a number; read it with item(), or use methods such as add and lt");
+  }
+
   /** @internal */
   [Symbol.for("nodejs.util.inspect.custom")](): string {
     return this.disposed ? describe(this) : this.toString();
@@ -87,7 +97,7 @@ function flattened(values: Nested<Element>): { elements: Element[]; shape: numbe
 
 /** A typed array would wrap or round what does not fit. */
 function typed(elements: Element[], dtype: DType): TypedArray {
-  if (dtype === "bool") return Uint8Array.from(elements, (element) => (element ? 1 : 0));
+  if (dtype === "bool") return Uint8Array.from(elements, (element) => (Number(element) === 0 ? 0 : 1));
   if (dtype.startsWith("float")) return new (dtype === "float32" ? Float32Array : Float64Array)(elements.map(Number));
   const array = new arrayTypes[dtype](elements.length);
   elements.forEach((element, i) => {
@@ -96,6 +106,12 @@ function typed(elements: Element[], dtype: DType): TypedArray {
     if (!isWhole || array[i] != element) throw new RangeError(`tensor: found ${element}, which ${dtype} cannot hold`);
   });
   return array;
+}
+
+/** For a mixture, one that holds all the elements or refuses some. */
+function defaultType(elements: Element[]): DType {
+  const has = (type: string) => elements.some((element) => typeof element === type);
+  return has("bigint") ? "int64" : has("boolean") && !has("number") ? "bool" : "float32";
 }
 
 function dtypeOf(array: ArrayBufferView): DType {
@@ -121,8 +137,7 @@ export function tensor(
     return runtime.internal.tensor(values, stored, shape ?? [values.length], dtype ?? stored);
   }
   const flat = flattened(values);
-  const first = typeof flat.elements[0];
-  dtype ??= first === "boolean" ? "bool" : first === "bigint" ? "int64" : "float32";
+  dtype ??= defaultType(flat.elements);
   return tensor(typed(flat.elements, dtype), shape ?? flat.shape, dtype);
 }
 
