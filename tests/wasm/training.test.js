@@ -149,3 +149,27 @@ test("Adam's moments reach zero rather than staying denormal, which is slow", ()
   for (let i = 0; i < 1000; i++) adam.step();
   assert.deepEqual(adam.stateDict()["state.0.exp_avg"].data(), new Float32Array(5));
 });
+
+test("layers in maps and sets are members", () => {
+  const net = new nn.Module();
+  net.heads = new Map([["left", nn.prelu()]]);
+  net.rest = new Set([nn.prelu()]);
+  assert.deepEqual(Object.keys(net.namedParameters()), ["heads.left.weight", "rest.0.weight"]);
+  assert.throws(() => gc.compile(net), /has no forward method/);
+});
+
+test("a layer's weight is assigned, not replaced", () => {
+  const layer = nn.linear(2, 1, { bias: false });
+  layer.weight.assign(gc.ones([1, 2]));
+  assert.equal(layer.forward(gc.tensor([[2, 3]])).item(), 5);
+  assert.equal(layer.bias, undefined);
+  assert.throws(() => (layer.weight = gc.zeros([1, 2])), TypeError);
+});
+
+test("a Sequential runs a layer that is added later, and takes one argument", () => {
+  const net = nn.sequential(nn.relu());
+  net[net.length] = nn.linear(3, 1);
+  const x = gc.ones([2, 3]);
+  assert.deepEqual(net.forward(x).shape, [2, 1]);
+  assert.throws(() => net.forward(x, x), /found 2 arguments/);
+});

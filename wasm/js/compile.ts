@@ -21,6 +21,8 @@ export interface Compiled<Inputs extends Tensor[], Result> extends Disposable {
 export function compile<Inputs extends Tensor[], Result extends Results>(
   source: ((...inputs: Inputs) => Result) | (Module & { forward(...inputs: Inputs): Result }),
 ): Compiled<Inputs, Result> {
+  if (source instanceof Module && typeof source.forward !== "function")
+    throw new TypeError(`compile: ${describe(source)} has no forward method`);
   const fn = source instanceof Module ? source.forward.bind(source) : source;
   if (typeof fn !== "function") throw new TypeError(`compile: found ${describe(fn)}, expected a function or a module`);
   // A replay runs no JavaScript, so it gives its tensors in the form that the trace had.

@@ -9,7 +9,7 @@ type Forward = (...args: unknown[]) => unknown;
 
 /**
  * The base of every layer and of your own modules. Its members are the modules, parameters and buffers in its
- * properties, and in arrays and plain objects there.
+ * properties, and in arrays, maps, sets and plain objects there. Private fields (`#name`) cannot be seen.
  */
 export class Module extends Resource {
   constructor() {
@@ -36,15 +36,25 @@ export class Module extends Resource {
   }
 }
 
+function entriesOf(holder: object): Iterable<[unknown, unknown]> {
+  return holder instanceof Map ? holder : Object.entries(holder instanceof Set ? [...holder] : holder);
+}
+
+function isContainer(value: unknown): value is object {
+  return Array.isArray(value) || value instanceof Map || value instanceof Set || isPlainObject(value);
+}
+
 /** @internal */
 export function membersOf(module: Module): [string, Resource][] {
   const members: [string, Resource][] = [];
   const path = new Set<object>();
   const visit = (holder: object, prefix: string): void => {
     path.add(holder);
-    for (const [name, value] of Object.entries(holder) as [string, unknown][]) {
-      if (value instanceof Module || value instanceof Tensor) members.push([prefix + name, value]);
-      else if ((Array.isArray(value) || isPlainObject(value)) && !path.has(value)) visit(value, `${prefix}${name}.`);
+    for (const [key, value] of entriesOf(holder)) {
+      // An object is no name, so what is kept under one, as in a cache, is no member.
+      if (typeof key !== "string" && typeof key !== "number") continue;
+      if (value instanceof Module || value instanceof Tensor) members.push([prefix + key, value]);
+      else if (isContainer(value) && !path.has(value)) visit(value, `${prefix}${key}.`);
     }
     path.delete(holder);
   };
@@ -71,7 +81,6 @@ class Lambda extends Module {
 /** Layers that run one after another. Their names are their positions. */
 export class Sequential extends Module {
   [position: number]: Step;
-  #length = 0;
 
   constructor(...layers: (Step | ((x: Tensor) => Tensor))[]) {
     const wrong = layers.findIndex(
@@ -80,16 +89,19 @@ export class Sequential extends Module {
     if (wrong >= 0)
       throw new TypeError(`sequential: layer ${wrong} is ${describe(layers[wrong])}, expected a module or a function`);
     super();
-    for (const layer of layers) this[this.#length++] = typeof layer === "function" ? new Lambda(layer) : layer;
+    for (const [i, layer] of layers.entries()) this[i] = typeof layer === "function" ? new Lambda(layer) : layer;
   }
 
   get length(): number {
-    return this.#length;
+    let count = 0;
+    while (count in this) count++;
+    return count;
   }
 
   /** Frees the values between the layers itself. */
   forward(x: Tensor): Tensor {
     if (this.disposed) throw new TypeError("forward: this is a disposed Sequential, expected a live Module");
+    if (arguments.length > 1) throw new TypeError(`forward: found ${arguments.length} arguments, expected one tensor`);
     return tidy(() => Array.from(this).reduce((value, layer) => layer.forward(value), x));
   }
 }
@@ -114,7 +126,17 @@ export class Model extends Module {
   }
 }
 
-export class Layer extends Module {}
+/** A layer of the library's. Its parameters change through `assign`; they cannot be replaced. */
+export class Layer extends Module {
+  get weight(): Tensor | undefined {
+    return tidy(() => this.namedParameters().weight);
+  }
+
+  get bias(): Tensor | undefined {
+    return tidy(() => this.namedParameters().bias);
+  }
+}
+
 export class RNN extends Module {}
 export class GRU extends Module {}
 export class LSTM extends Module {}
