@@ -34,6 +34,7 @@ test("a size that is read as a number cannot stay dynamic", () => {
 test("computed tensors are exported from their marked inputs", () => {
   const out = gc.ones([1, 2]).asInput("x").mul(3);
   const { graph } = JSON.parse(gc.exportToJson(out, { outputNames: ["y"] }));
+  assert.equal(JSON.parse(gc.exportToJson(out, null, { opset: 20 })).opsetImport[0].version, "20");
   assert.deepEqual([graph.input[0].name, graph.node.at(-1).opType, graph.output[0].name], ["x", "Mul", "y"]);
 });
 
@@ -69,4 +70,22 @@ test("damaged files are errors", () => {
     }
   }
   assert.ok(refused > 100);
+});
+
+test("samples reach the function in their places, also when nested or null", () => {
+  const fn = (x, gain, { shift } = {}) => x.mul(gain ?? 1).add(shift ?? 0);
+  const [x, shift] = [gc.tensor([2]), gc.tensor([3])];
+  assert.equal(
+    gc
+      .loadModel(gc.exportToOnnx(fn, [x, null, { shift }]))
+      .forward(x, shift)
+      .item(),
+    5,
+  );
+});
+
+test("bytes that were transferred away are an empty file", () => {
+  const file = gc.exportToOnnx(nn.relu(), gc.ones([1]));
+  structuredClone(file, { transfer: [file.buffer] });
+  assert.throws(() => gc.loadModel(file), /is empty/);
 });

@@ -1,8 +1,8 @@
 import { exporting, Model, Module } from "./module.js";
 import { runtime, tidy } from "./resource.js";
-import { listed, type Results } from "./results.js";
+import { listed, mapTensors, type Results } from "./results.js";
 import type { Internal } from "./table.js";
-import type { Tensor } from "./tensor.js";
+import { Tensor } from "./tensor.js";
 import { describe } from "./values.js";
 
 export type ExportOptions = Parameters<Internal["exportComputed"]>[1];
@@ -21,18 +21,27 @@ export interface Exporter<Result> {
   (outputs: Samples, options?: ExportOptions): Result;
 }
 
+/** The arguments that `samples` stands for, nested as they are, with `inputs` in place of their tensors. */
+function argumentsLike(samples: unknown, inputs: Tensor[]): Tensor[] {
+  let next = 0;
+  const replaced = mapTensors("export", samples, () => inputs[next++]) as Samples;
+  return replaced instanceof Tensor ? [replaced] : (Object.values(replaced) as Tensor[]);
+}
+
 function exported(asJson: boolean, source: unknown, second?: unknown, options: ExportOptions = {}): unknown {
   const { internal } = runtime;
   if (!(source instanceof Module) && typeof source !== "function")
-    return internal.exportComputed(listed("export", source), second ?? {}, asJson);
+    return internal.exportComputed(listed("export", source), second ?? options, asJson);
   if (source instanceof Model)
     return internal.exportLoaded(source, second ? listed("export", second) : null, options, asJson);
   const traced = source as Traceable;
   if (traced instanceof Module && typeof traced.forward !== "function")
     throw new TypeError(`export: ${describe(traced)} has no forward method`);
   if (!second) throw new TypeError("export: found no samples, expected tensors to trace with, as in (net, [x])");
-  const trace = (inputs: Tensor[]) =>
-    listed("export", traced instanceof Module ? traced.forward(...inputs) : traced(...inputs));
+  const trace = (inputs: Tensor[]) => {
+    const args = argumentsLike(second, inputs);
+    return listed("export", traced instanceof Module ? traced.forward(...args) : traced(...args));
+  };
   exporting.depth++;
   try {
     return tidy(() =>

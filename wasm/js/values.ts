@@ -19,6 +19,10 @@ export function describe(value: unknown): string {
 }
 
 export function bytesOf(value: unknown): Uint8Array | undefined {
-  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-  return value instanceof ArrayBuffer ? new Uint8Array(value) : undefined;
+  const isView = ArrayBuffer.isView(value);
+  if (!isView && !(value instanceof ArrayBuffer)) return undefined;
+  const buffer = isView ? value.buffer : value;
+  // A buffer that was transferred to a worker is empty, and making a view of it throws.
+  if (buffer.byteLength === 0) return new Uint8Array(0);
+  return new Uint8Array(buffer, isView ? value.byteOffset : 0, value.byteLength);
 }
