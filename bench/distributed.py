@@ -24,8 +24,11 @@ class Step:
 
 
 def measure(name: str, ranks: int, threads: int, seconds: float) -> Step:
-    launcher = [str(MPIRUN), "-n", str(ranks)] if ranks > 1 else []
-    command = [*launcher, str(PROGRAMS / "distributed_step"), name, str(threads), str(seconds)]
+    command = [str(PROGRAMS / "distributed_step"), name, str(threads), str(seconds)]
+    if ranks > 1:
+        # A rank spins while it waits, so each is kept to a core of its own.
+        first, second = (["-n", "1", "taskset", "-c", str(core), *command] for core in keep_to_cores(2))
+        command = [str(MPIRUN), *first, ":", *second]
     figures, *profile = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
     microseconds, gradient_bytes = figures.split()
     messages = sum(int(row.split()[4]) for row in profile if "sum_over_ranks" in row)

@@ -27,8 +27,8 @@ Json collectives(const Distributed& world) {
 
 /// The least and the greatest element of each gradient: of two full buckets, a large weight, and other types.
 Json buckets(const Distributed& world, bool compiled) {
-  std::vector<Tensor> weights;
-  for (int i = 0; i < 20; ++i) weights.push_back(Parameter(zeros({300, 200})));
+  std::vector<Tensor> weights(20);
+  for (Tensor& weight : weights) weight = Parameter(zeros({300, 200}));
   for (const Tensor& other : {zeros({70000}), zeros({3}, float64), zeros({2}, float16), zeros({})})
     weights.push_back(Parameter(other));
   const Tensor local = zeros({world.rank() + 1}).requires_grad_();
