@@ -41,6 +41,11 @@ TEST_CASE("multinomial never draws a weight of zero") {
   CHECK_ERROR("negative", multinomial(-weights, 1));
 }
 
+TEST_CASE("linspace hits whole numbers in an integer type") {
+  CHECK_SAME(linspace(0, 49, 50, int64), arange(50));
+  CHECK_SAME(linspace(98, -49, 50, int64), arange(98, -50, -3));
+}
+
 TEST_CASE("ops name what is wrong with their arguments") {
   const Tensor x = ones({2, 3});
   CHECK_ERROR("cat: cannot join [2, 3] and [3, 2] along axis 0", cat({x, x.t()}));

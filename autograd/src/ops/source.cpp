@@ -70,7 +70,11 @@ Tensor detail::real_range(double start, double end, double step, DType dtype) {
 }
 
 Tensor linspace(double start, double end, const Dim& steps, DType dtype) {
-  const Tensor share = arange(steps, float64) / maximum(steps - 1, 1);
+  const Tensor places = arange(steps, float64);
+  const Dim gaps = maximum(steps - 1, 1);
+  // Integers are truncated, so a whole number must come out exactly, which it does if the division is last.
+  if (!is_floating_point(dtype)) return (start + places * (end - start) / gaps).to(dtype);
+  const Tensor share = places / gaps;
   return (start * (1 - share) + end * share).to(dtype);
 }
 
