@@ -46,6 +46,12 @@ TEST_CASE("linspace hits whole numbers in an integer type") {
   CHECK_SAME(linspace(98, -49, 50, int64), arange(98, -50, -3));
 }
 
+TEST_CASE("randint stays in a range whose ends are not doubles") {
+  constexpr int64_t low = (int64_t{1} << 62) + 500;
+  const Tensor drawn = randint(low, low + 100, {50}, {Generator(1)});
+  CHECK(all((drawn >= low) & (drawn < low + 100)).item<bool>());
+}
+
 TEST_CASE("ops name what is wrong with their arguments") {
   const Tensor x = ones({2, 3});
   CHECK_ERROR("cat: cannot join [2, 3] and [3, 2] along axis 0", cat({x, x.t()}));

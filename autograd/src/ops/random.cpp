@@ -104,8 +104,8 @@ Tensor randn(const Shape& shape, const RandomOptions& options) {
 }
 
 Tensor randint(int64_t low, int64_t high, const Shape& shape, const RandomOptions& options) {
-  const double range = static_cast<double>(high) - static_cast<double>(low);
-  if (high <= low || range > 0x1p53)
+  const uint64_t range = static_cast<uint64_t>(high) - static_cast<uint64_t>(low);
+  if (high <= low || range > uint64_t{1} << 53)
     fail("randint: found the range [", low, ", ", high, "), expected 1 to 2^53 values in it");
   return ((draw(OpKind::Uniform, shape, float64, options) * range).to(int64) + low).to(options.dtype.value_or(int64));
 }
