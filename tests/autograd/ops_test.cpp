@@ -52,6 +52,10 @@ TEST_CASE("randint stays in a range whose ends are not doubles") {
   CHECK(all((drawn >= low) & (drawn < low + 100)).item<bool>());
 }
 
+TEST_CASE("log_sigmoid takes unsigned integers at their values") {
+  CHECK_SAME(log_sigmoid(tensor({0, 3, 200}).to(uint8)), log_sigmoid(tensor({0.0, 3.0, 200.0})));
+}
+
 TEST_CASE("ops name what is wrong with their arguments") {
   const Tensor x = ones({2, 3});
   CHECK_ERROR("cat: cannot join [2, 3] and [3, 2] along axis 0", cat({x, x.t()}));

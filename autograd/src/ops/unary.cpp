@@ -125,7 +125,7 @@ Tensor tanh(const Tensor& x) { return on_reals(OpKind::Tanh, x); }
 Tensor relu(const Tensor& x) { return on_numbers(OpKind::Relu, x); }
 Tensor relu6(const Tensor& x) { return clamp(relu(x), {}, 6); }
 Tensor sigmoid(const Tensor& x) { return on_reals(OpKind::Sigmoid, x); }
-Tensor log_sigmoid(const Tensor& x) { return -on_reals(OpKind::Softplus, -x); }
+Tensor log_sigmoid(const Tensor& x) { return -run_op(OpKind::Softplus, {-x.to(real_type(x.dtype()))}); }
 Tensor silu(const Tensor& x) { return on_reals(OpKind::Silu, x); }
 Tensor hardsigmoid(const Tensor& x) { return clamp(x / 6 + 0.5, 0, 1); }
 Tensor hardswish(const Tensor& x) { return on_reals(OpKind::HardSwish, x); }
