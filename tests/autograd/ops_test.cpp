@@ -61,6 +61,8 @@ TEST_CASE("ops name what is wrong with their arguments") {
   CHECK_ERROR("cat: cannot join [2, 3] and [3, 2] along axis 0", cat({x, x.t()}));
   CHECK_ERROR("pad: this mode can add at most 2", pad(x, {3, 0}, {PadMode::Reflect}));
   CHECK_ERROR("do not add up", split_with_sizes(x, {1, 1}, 1));
+  CHECK_ERROR("clamp: the number 300 does not fit in uint8", clamp(x.to(uint8), 0, 300));
+  CHECK_ERROR("maximum: the number -1 does not fit in uint8", maximum(-1, x.to(uint8)));
   CHECK_ERROR("does not have 4 entries", topk(x, 4));
   CHECK_ERROR("index 3 is out of range", one_hot(tensor({3}), 3));
   CHECK_ERROR("the label j has the sizes 3 and 2", einsum("ij,jk", {x, x}));

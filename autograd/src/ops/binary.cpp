@@ -61,6 +61,16 @@ Tensor combine(OpKind kind, const Operand& a, const Operand& b, DType dtype) {
 
 Tensor combine(OpKind kind, const Operand& a, const Operand& b) { return combine(kind, a, b, promoted_type(a, b)); }
 
+// Arithmetic wraps around, but a bound that did would choose the wrong operand.
+Tensor bounded(OpKind kind, const Operand& a, const Operand& b) {
+  const DType dtype = promoted_type(a, b);
+  for (const Operand* operand : {&a, &b}) {
+    if (dtype != boolean && !is_floating_point(dtype) && is_out_of_range(*operand, dtype))
+      fail(kind, ": the number ", TensorAccess::real(*operand), " does not fit in ", dtype, "; convert with to()");
+  }
+  return combine(kind, a, b, dtype);
+}
+
 }  // namespace
 
 ValueTypes infer(BinaryOp /*op*/, const OpCall& call) {
@@ -130,8 +140,8 @@ Tensor lerp(const Tensor& start, const Tensor& end, const Operand& weight) { ret
 Tensor trunc_divide(const Operand& a, const Operand& b) { return combine(OpKind::TruncDivide, a, b); }
 Tensor remainder(const Operand& a, const Operand& b) { return combine(OpKind::Remainder, a, b); }
 Tensor fmod(const Operand& a, const Operand& b) { return combine(OpKind::Fmod, a, b); }
-Tensor minimum(const Operand& a, const Operand& b) { return combine(OpKind::Minimum, a, b); }
-Tensor maximum(const Operand& a, const Operand& b) { return combine(OpKind::Maximum, a, b); }
+Tensor minimum(const Operand& a, const Operand& b) { return bounded(OpKind::Minimum, a, b); }
+Tensor maximum(const Operand& a, const Operand& b) { return bounded(OpKind::Maximum, a, b); }
 
 Tensor floor_divide(const Operand& a, const Operand& b) {
   const DType dtype = promoted_type(a, b);
@@ -145,8 +155,8 @@ Tensor floor_divide(const Operand& a, const Operand& b) {
 
 Tensor clamp(const Tensor& x, const std::optional<Operand>& min, const std::optional<Operand>& max) {
   if (!min && !max) fail("clamp: expected a lower bound, an upper bound or both");
-  const Tensor raised = min ? combine(OpKind::AtLeast, x, *min) : x;
-  return max ? combine(OpKind::AtMost, raised, *max) : raised;
+  const Tensor raised = min ? bounded(OpKind::AtLeast, x, *min) : x;
+  return max ? bounded(OpKind::AtMost, raised, *max) : raised;
 }
 
 Tensor elu(const Tensor& x, double alpha) { return combine(OpKind::Elu, x, alpha); }

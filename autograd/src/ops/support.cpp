@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "kernels/dispatch.h"
 
@@ -53,6 +54,21 @@ Tensor as_tensor(const Operand& operand, DType dtype) {
     }
   });
   return number;
+}
+
+bool is_size(const Operand& operand) {
+  return TensorAccess::is_number(operand) && TensorAccess::tensor(operand).defined();
+}
+
+bool is_out_of_range(const Operand& operand, DType integers) {
+  if (!TensorAccess::is_number(operand) || is_size(operand)) return false;
+  const double number = TensorAccess::real(operand);
+  // As a double, an integer near 2^63 is rounded; one above it has become a negative int64.
+  if (integers == int64) return number > 0 && TensorAccess::integer(operand) < 0;
+  if (integers == uint64) return number < 0;
+  const double count = std::ldexp(1.0, 8 * static_cast<int>(element_size(integers)));
+  const double lowest = is_unsigned(integers) ? 0 : -count / 2;
+  return number < lowest || number >= lowest + count;
 }
 
 void require_same_dtype(const OpCall& call, size_t count) {

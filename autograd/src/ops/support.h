@@ -17,6 +17,11 @@ inline DType real_type(DType dtype) { return is_floating_point(dtype) ? dtype : 
 
 Tensor as_tensor(const Operand& operand, DType dtype);
 
+/// Whether the operand is a symbolic `Dim`.
+bool is_size(const Operand& operand);
+/// Whether the operand is a plain number that the integer type does not hold.
+bool is_out_of_range(const Operand& operand, DType integers);
+
 /// An error unless the first `count` inputs (by default, all) have one type.
 void require_same_dtype(const OpCall& call, size_t count = SIZE_MAX);
 /// The same, and that type is floating-point.
