@@ -210,6 +210,7 @@ TEST_CASE("a steady step allocates nothing") {
   auto step = compile(eager);
   const Tensor x = randn({4, 2, 6}), y = zeros({4}, int64);
   CHECK(calls_during([&] { eager(x, y); }).allocations > 0);
+  CHECK_ERROR("out of range", step.profile(x, full({4}, 3)));  // This must not leave the timing on.
   Tensor loss;
   for (int i = 0; i < 4; ++i) loss = step(x, y);
   const Calls calls = calls_during([&] {

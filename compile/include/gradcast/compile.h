@@ -83,7 +83,12 @@ class Compiled {
   template <class... Arguments>
   std::string profile(const Arguments&... arguments) {
     plans_.start_profile();
-    (*this)(arguments...);
+    try {
+      (*this)(arguments...);
+    } catch (...) {
+      plans_.finish_profile();  // Or every later call would be timed.
+      throw;
+    }
     return plans_.finish_profile();
   }
 
