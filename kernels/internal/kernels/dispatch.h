@@ -24,23 +24,25 @@ constexpr bool is_unsigned(DType dtype) {
 template <class T>
 using Type = std::type_identity<T>;
 
+/// The cases of a switch over a `DType`.
+#define GC_USE_EACH_TYPE(use)                       \
+  case DType::Bool: return use(Type<bool>{});       \
+  case DType::UInt8: return use(Type<uint8_t>{});   \
+  case DType::Int32: return use(Type<int32_t>{});   \
+  case DType::Int64: return use(Type<int64_t>{});   \
+  case DType::Float32: return use(Type<float>{});   \
+  case DType::Float64: return use(Type<double>{});  \
+  case DType::Int8: return use(Type<int8_t>{});     \
+  case DType::Int16: return use(Type<int16_t>{});   \
+  case DType::UInt16: return use(Type<uint16_t>{}); \
+  case DType::UInt32: return use(Type<uint32_t>{}); \
+  case DType::UInt64: return use(Type<uint64_t>{}); \
+  case DType::Float16: return use(Type<Half>{});
+
 /// Calls `use(Type<T>{})` with the C++ type of `dtype`. Device code cannot throw, so it has its own, `with_type`.
 template <class Use>
 decltype(auto) visit_dtype(DType dtype, Use&& use) {
-  switch (dtype) {
-    case DType::Bool: return use(Type<bool>{});
-    case DType::UInt8: return use(Type<uint8_t>{});
-    case DType::Int32: return use(Type<int32_t>{});
-    case DType::Int64: return use(Type<int64_t>{});
-    case DType::Float32: return use(Type<float>{});
-    case DType::Float64: return use(Type<double>{});
-    case DType::Int8: return use(Type<int8_t>{});
-    case DType::Int16: return use(Type<int16_t>{});
-    case DType::UInt16: return use(Type<uint16_t>{});
-    case DType::UInt32: return use(Type<uint32_t>{});
-    case DType::UInt64: return use(Type<uint64_t>{});
-    case DType::Float16: return use(Type<Half>{});
-  }
+  switch (dtype) { GC_USE_EACH_TYPE(use) }
   fail("unknown dtype ", static_cast<int>(dtype));
 }
 
