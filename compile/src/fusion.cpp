@@ -20,8 +20,7 @@ bool lines_up(const View& input, const View& output) {
 // Whether the values of its inputs can make it throw.
 bool may_fail(const Graph::Op& op, DType result) {
   const bool divides = op.kind == OpKind::TruncDivide || op.kind == OpKind::Remainder || op.kind == OpKind::Fmod;
-  return (divides && !is_floating_point(result)) || op.kind == OpKind::SumOverRanks ||
-         visit_family(op.kind, []<class Family>(Family) { return std::is_same_v<Family, IndexOp>; });
+  return (divides && !is_floating_point(result)) || op.kind == OpKind::SumOverRanks || is_in_family<IndexOp>(op.kind);
 }
 
 }  // namespace

@@ -33,12 +33,6 @@ void require_shape(OpKind op, const char* what, const Tensor& tensor, const Shap
 /// The axes counted from the front and sorted; all of them for an empty list.
 InlineVector<int> sorted_axes(std::string_view op, const Axes& axes, int rank);
 
-/// Every axis of a [batch, channels, ...] tensor but the channels.
-Axes axes_but_channels(int rank);
-
-/// The size as a number, for a choice that depends on it. This pins it.
-int64_t pinned_size(const Dim& size, const char* op);
-
 /// The square root, with a gradient of zero at zero.
 Tensor flat_root(const Tensor& squares);
 

@@ -63,9 +63,7 @@ ValueTypes infer(ViewOp op, const OpCall& call) {
   unknown_op();
 }
 
-bool is_view_op(OpKind kind) {
-  return visit_family(kind, []<class Family>(Family) { return std::is_same_v<Family, ViewOp>; });
-}
+bool is_view_op(OpKind kind) { return is_in_family<ViewOp>(kind); }
 
 std::optional<View> alias(ViewOp op, const Attributes& attributes, const View& x, const Sizes& arguments,
                           const Sizes& sizes) {

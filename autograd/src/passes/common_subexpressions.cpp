@@ -9,9 +9,7 @@ namespace {
 constexpr int64_t most_compared_bytes = 256;
 
 // Two draws can read the same value as their state: a generator's slot, at different times.
-bool is_random(OpKind kind) {
-  return visit_family(kind, []<class Family>(Family) { return std::is_same_v<Family, RandomOp>; });
-}
+bool is_random(OpKind kind) { return is_in_family<RandomOp>(kind); }
 
 bool commutes(OpKind kind) { return kind == OpKind::Add || kind == OpKind::Mul; }
 

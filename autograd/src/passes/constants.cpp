@@ -56,9 +56,7 @@ bool is_portable(OpKind kind, DType result) {
     case OpKind::Prod:
     case OpKind::CumSum:
     case OpKind::MatMul: return !is_floating_point(result);
-    default:
-      return visit_family(
-          kind, []<class Family>(Family) { return std::is_same_v<Family, ViewOp> || std::is_same_v<Family, LogicOp>; });
+    default: return is_view_op(kind) || is_in_family<LogicOp>(kind);
   }
 }
 

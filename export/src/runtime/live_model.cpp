@@ -53,7 +53,7 @@ Tensor resized(const Tensor& values, int axis, int64_t size) {
 std::vector<bool> random_values(const Graph& graph) {
   std::vector<bool> random(graph.values.size());
   for (const Graph::Op& op : graph.ops) {
-    const bool draws = visit_family(op.kind, []<class Family>(Family) { return std::is_same_v<Family, RandomOp>; });
+    const bool draws = is_in_family<RandomOp>(op.kind);
     if (!draws && std::none_of(op.inputs.begin(), op.inputs.end(), [&](ValueId input) { return random[input]; }))
       continue;
     for (const ValueId output : op.outputs) random[output] = true;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <type_traits>
 
 // Every op, by family: X(kind, name in messages). Shape rules, gradients, kernels and ONNX lowering each switch over a
 // family's enum without a default, so the compiler lists what a new entry still needs.
@@ -227,5 +228,10 @@ decltype(auto) visit_family(OpKind kind, Use&& use) {
   unknown_op();
 }
 // clang-format on
+
+template <class Family>
+bool is_in_family(OpKind kind) {
+  return visit_family(kind, []<class Own>(Own) { return std::is_same_v<Own, Family>; });
+}
 
 }  // namespace gradcast::detail
