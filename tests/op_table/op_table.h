@@ -10,6 +10,7 @@
 namespace testing {
 
 using namespace gradcast;
+using detail::tensor_function, detail::TensorFunction;
 using Tensors = std::vector<Tensor>;
 
 /// Sizes that are dynamic in the exported file, which is run with two sets of them.

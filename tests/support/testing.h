@@ -9,6 +9,7 @@
 namespace testing {
 
 using namespace gradcast;
+using detail::tensor_function, detail::TensorFunction;
 using Tensors = std::vector<Tensor>;
 
 /// Empty if the types and shapes are equal and no element is further off than `tolerance` times (1 + its size).

@@ -8,6 +8,8 @@
 // The objects that JavaScript holds, and the services of js/bridge.ts.
 namespace gradcast::js {
 
+using detail::TensorFunction;
+
 using emscripten::val;
 
 /// What a `Resource` in JavaScript points to. Calls copy it, so one that is disposed in a callback outlasts the call.

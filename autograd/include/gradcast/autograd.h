@@ -63,7 +63,7 @@ GC_API void check_gradients(const TensorFunction& function, const std::vector<Te
 /// Compares each derivative of `function` with finite differences, in float64, and throws at the first that differs.
 template <class Function>
 void gradcheck(Function function, const std::vector<Tensor>& inputs, const GradcheckOptions& options = {}) {
-  detail::check_gradients(tensor_function(function), inputs, options);
+  detail::check_gradients(detail::tensor_function(function), inputs, options);
 }
 
 /// While it lives, the first op on this thread that makes a NaN is an error that names it. This is slow.

@@ -5,12 +5,10 @@
 #include <functional>
 #include <tuple>
 
-namespace gradcast {
+namespace gradcast::detail {
 
 /// A function from any number of tensors to any number of tensors.
 using TensorFunction = std::function<std::vector<Tensor>(const std::vector<Tensor>&)>;
-
-namespace detail {
 
 inline constexpr size_t most_arguments = 12;
 
@@ -57,12 +55,10 @@ std::vector<Tensor> call_with(Function& function, const std::vector<Tensor>& ten
   }
 }
 
-}  // namespace detail
-
 /// Wraps a callable that takes tensors and returns nothing, a tensor, or tuples and vectors of them.
 template <class Function>
 TensorFunction tensor_function(Function function) {
-  return [function](const std::vector<Tensor>& tensors) mutable { return detail::call_with(function, tensors); };
+  return [function](const std::vector<Tensor>& tensors) mutable { return call_with(function, tensors); };
 }
 
-}  // namespace gradcast
+}  // namespace gradcast::detail

@@ -19,7 +19,7 @@ class GC_API Runner {
   /// Give it a module as `net.in_eval_mode()`. The function may not assign anything; pass state in and out.
   template <class Function>
   Runner(Function function, const std::vector<RunnerInput>& inputs)
-      : Runner(inputs, tensor_function(std::move(function))) {}
+      : Runner(inputs, detail::tensor_function(std::move(function))) {}
   Runner(Runner&&) noexcept;
   Runner& operator=(Runner&&) noexcept;
   ~Runner();
@@ -38,7 +38,7 @@ class GC_API Runner {
   Shape output_shape(size_t output);
 
  private:
-  Runner(const std::vector<RunnerInput>& inputs, const TensorFunction& function);
+  Runner(const std::vector<RunnerInput>& inputs, const detail::TensorFunction& function);
 
   struct GC_INTERNAL State;
   std::unique_ptr<State> state_;

@@ -86,24 +86,26 @@ GC_API Tensor operator&(const Tensor& a, const Tensor& b);
 GC_API Tensor operator|(const Tensor& a, const Tensor& b);
 GC_API Tensor operator^(const Tensor& a, const Tensor& b);
 
+namespace detail {
 /// Two operands of which at least one is a tensor.
-template <class A, class B>
-concept TensorOperands = (std::derived_from<A, Tensor> && std::convertible_to<B, Operand>) ||
-                         (std::derived_from<B, Tensor> && std::convertible_to<A, Operand>);
+template <class B, class A>
+concept OperandWith = (std::derived_from<A, Tensor> && std::convertible_to<B, Operand>) ||
+                      (std::derived_from<B, Tensor> && std::convertible_to<A, Operand>);
+}  // namespace detail
 
 // clang-format off
 inline Tensor operator-(const Tensor& x) { return neg(x); }
-template <class A, class B> requires TensorOperands<A, B> Tensor operator+(const A& a, const B& b) { return add(a, b); }
-template <class A, class B> requires TensorOperands<A, B> Tensor operator-(const A& a, const B& b) { return sub(a, b); }
-template <class A, class B> requires TensorOperands<A, B> Tensor operator*(const A& a, const B& b) { return mul(a, b); }
-template <class A, class B> requires TensorOperands<A, B> Tensor operator/(const A& a, const B& b) { return div(a, b); }
-template <class A, class B> requires TensorOperands<A, B> Tensor operator%(const A& a, const B& b) { return remainder(a, b); }
-template <class A, class B> requires TensorOperands<A, B> Tensor operator==(const A& a, const B& b) { return eq(a, b); }
-template <class A, class B> requires TensorOperands<A, B> Tensor operator!=(const A& a, const B& b) { return ne(a, b); }
-template <class A, class B> requires TensorOperands<A, B> Tensor operator<(const A& a, const B& b) { return lt(a, b); }
-template <class A, class B> requires TensorOperands<A, B> Tensor operator<=(const A& a, const B& b) { return le(a, b); }
-template <class A, class B> requires TensorOperands<A, B> Tensor operator>(const A& a, const B& b) { return gt(a, b); }
-template <class A, class B> requires TensorOperands<A, B> Tensor operator>=(const A& a, const B& b) { return ge(a, b); }
+template <class A, detail::OperandWith<A> B> Tensor operator+(const A& a, const B& b) { return add(a, b); }
+template <class A, detail::OperandWith<A> B> Tensor operator-(const A& a, const B& b) { return sub(a, b); }
+template <class A, detail::OperandWith<A> B> Tensor operator*(const A& a, const B& b) { return mul(a, b); }
+template <class A, detail::OperandWith<A> B> Tensor operator/(const A& a, const B& b) { return div(a, b); }
+template <class A, detail::OperandWith<A> B> Tensor operator%(const A& a, const B& b) { return remainder(a, b); }
+template <class A, detail::OperandWith<A> B> Tensor operator==(const A& a, const B& b) { return eq(a, b); }
+template <class A, detail::OperandWith<A> B> Tensor operator!=(const A& a, const B& b) { return ne(a, b); }
+template <class A, detail::OperandWith<A> B> Tensor operator<(const A& a, const B& b) { return lt(a, b); }
+template <class A, detail::OperandWith<A> B> Tensor operator<=(const A& a, const B& b) { return le(a, b); }
+template <class A, detail::OperandWith<A> B> Tensor operator>(const A& a, const B& b) { return gt(a, b); }
+template <class A, detail::OperandWith<A> B> Tensor operator>=(const A& a, const B& b) { return ge(a, b); }
 
 // `a += b` is `a = a + b`: it points this one handle at a new value. Slots change through `assign` instead.
 template <std::same_as<Tensor> T> Tensor& operator+=(T& a, const Operand& b) { return a = add(a, b); }

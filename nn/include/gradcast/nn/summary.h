@@ -15,7 +15,7 @@ GC_API std::string summary_of(const nn::ModuleBase& net, const TensorFunction& c
 template <std::derived_from<nn::ModuleBase> Net>
 std::string summary(const Net& net, const std::vector<Tensor>& samples) {
   const Net copy = net.in_eval_mode();
-  return detail::summary_of(copy, tensor_function(copy), samples);
+  return detail::summary_of(copy, detail::tensor_function(copy), samples);
 }
 
 }  // namespace gradcast
