@@ -19,6 +19,7 @@ class GC_API GradMode {
   bool before_;
 };
 
+/// Turns gradients off on this thread for as long as it lives.
 class NoGrad : public GradMode {
  public:
   NoGrad() : GradMode(false) {}

@@ -43,6 +43,7 @@ class GC_API Dim {
   template <std::integral Integer>
   Dim(Integer size) : size_(static_cast<int64_t>(size)) {}
 
+  /// The size as a plain number, which pins it. Pass no argument: the default records the line for messages.
   int64_t value(detail::Place place = {}) const;
 
   friend GC_API Dim operator+(const Dim& a, const Dim& b);

@@ -4,12 +4,12 @@
 
 namespace gradcast {
 
-// `shape` in `sample` is put before the shape of the parameters.
-
+/// Normal distributions with the means `loc` and the standard deviations `scale`, which broadcast.
 class GC_API Normal {
  public:
   Normal(const Operand& loc, const Operand& scale);
 
+  /// `shape` is put before the shape of the parameters. Of the options, only the generator is used.
   Tensor sample(const Shape& shape = {}, const RandomOptions& options = {}) const;
   /// A sample through which gradients reach the parameters.
   Tensor rsample(const Shape& shape = {}, const RandomOptions& options = {}) const;
@@ -30,6 +30,7 @@ class GC_API Categorical {
   /// The weights need not add up to 1.
   static Categorical from_probs(const Tensor& weights);
 
+  /// int64 choices, with `shape` before the other axes of the logits. Of the options, only the generator is used.
   Tensor sample(const Shape& shape = {}, const RandomOptions& options = {}) const;
   Tensor log_prob(const Tensor& value) const;
   Tensor entropy() const;

@@ -2,6 +2,7 @@
 
 namespace gradcast {
 
+/// What `pad` adds: a value, the mirror image without the edge, the edge itself, or the other end.
 enum class PadMode { Constant, Reflect, Replicate, Circular };
 
 /// What a recurrent layer computes at each step.

@@ -17,6 +17,7 @@ GC_API Tensor leaky_relu(const Tensor& x, double negative_slope = 0.01);
 GC_API Tensor prelu(const Tensor& x, const Tensor& weight);
 GC_API Tensor softplus(const Tensor& x, double beta = 1, double threshold = 20);
 
+/// Whether `gelu` is exact, or uses the formula with tanh.
 enum class Approximate { None, Tanh };
 GC_API Tensor gelu(const Tensor& x, Approximate approximate = Approximate::None);
 

@@ -3,7 +3,9 @@
 #include <gradcast/ops/per_axis.h>
 #include <gradcast/tensor.h>
 
-// Inputs are [batch, channels, ...] or [channels, ...].
+/// @file
+/// Inputs are [batch, channels, ...] or [channels, ...].
+
 namespace gradcast {
 
 /// As a convolution's padding: whatever keeps the size, at stride 1. An odd amount has its extra cell at the end.

@@ -4,7 +4,9 @@
 
 #include <optional>
 
-// Operands broadcast, and their types are promoted as in PyTorch. Functions of real numbers give float32 for integers.
+/// @file
+/// Operands broadcast, and their types are promoted as in PyTorch. Functions of real numbers give float32 for integers.
+
 namespace gradcast {
 
 GC_API Tensor neg(const Tensor& x);
@@ -49,7 +51,8 @@ GC_API Tensor atan2(const Operand& y, const Operand& x);
 /// `start + weight * (end - start)`.
 GC_API Tensor lerp(const Tensor& start, const Tensor& end, const Operand& weight);
 
-// For integers, a zero divisor and a quotient that overflows are errors.
+/// For integers, in this and the other divisions with a remainder, a zero divisor and a quotient that overflows are
+/// errors.
 GC_API Tensor floor_divide(const Operand& a, const Operand& b);
 GC_API Tensor trunc_divide(const Operand& a, const Operand& b);
 /// Has the sign of `b`. This is what `%` gives.
@@ -80,7 +83,7 @@ GC_API Tensor isnan(const Tensor& x);
 GC_API Tensor isinf(const Tensor& x);
 GC_API Tensor isfinite(const Tensor& x);
 
-// These take bool tensors only.
+/// `~`, `&`, `|` and `^` take bool tensors only.
 GC_API Tensor operator~(const Tensor& x);
 GC_API Tensor operator&(const Tensor& a, const Tensor& b);
 GC_API Tensor operator|(const Tensor& a, const Tensor& b);
@@ -107,7 +110,7 @@ template <class A, detail::OperandWith<A> B> Tensor operator<=(const A& a, const
 template <class A, detail::OperandWith<A> B> Tensor operator>(const A& a, const B& b) { return gt(a, b); }
 template <class A, detail::OperandWith<A> B> Tensor operator>=(const A& a, const B& b) { return ge(a, b); }
 
-// `a += b` is `a = a + b`: it points this one handle at a new value. Slots change through `assign` instead.
+/// `a += b` is `a = a + b`: it points this one handle at a new value. Slots change through `assign` instead.
 template <std::same_as<Tensor> T> Tensor& operator+=(T& a, const Operand& b) { return a = add(a, b); }
 template <std::same_as<Tensor> T> Tensor& operator-=(T& a, const Operand& b) { return a = sub(a, b); }
 template <std::same_as<Tensor> T> Tensor& operator*=(T& a, const Operand& b) { return a = mul(a, b); }

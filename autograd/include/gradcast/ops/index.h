@@ -4,7 +4,9 @@
 
 #include <optional>
 
-// Indices are int64 or int32. One outside [0, size) is an error.
+/// @file
+/// Indices are int64 or int32. One outside [0, size) is an error.
+
 namespace gradcast {
 
 /// For axis 1, `result[i][j][k] = x[i][index[i][j][k]][k]`.

@@ -3,7 +3,9 @@
 #include <gradcast/ops/per_axis.h>
 #include <gradcast/tensor.h>
 
-// Inputs are [batch, channels, ...] or [channels, ...].
+/// @file
+/// Inputs are [batch, channels, ...] or [channels, ...].
+
 namespace gradcast {
 
 struct MaxPoolOptions {
@@ -27,7 +29,7 @@ GC_API Tensor avg_pool1d(const Tensor& x, const PerAxis& kernel_size, const AvgP
 GC_API Tensor avg_pool2d(const Tensor& x, const PerAxis& kernel_size, const AvgPoolOptions& options = {});
 GC_API Tensor avg_pool3d(const Tensor& x, const PerAxis& kernel_size, const AvgPoolOptions& options = {});
 
-// Windows that cover the input as evenly as they can, whatever its size.
+/// The adaptive pools choose windows that cover the input as evenly as they can, whatever its size.
 GC_API Tensor adaptive_avg_pool1d(const Tensor& x, const PerAxis& output_size);
 GC_API Tensor adaptive_avg_pool2d(const Tensor& x, const PerAxis& output_size);
 GC_API Tensor adaptive_avg_pool3d(const Tensor& x, const PerAxis& output_size);

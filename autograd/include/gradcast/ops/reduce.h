@@ -46,7 +46,7 @@ GC_API Tensor norm(const Tensor& x, double p = 2, const Axes& axes = {}, bool ke
 
 GC_API Tensor cumsum(const Tensor& x, int axis);
 
-// Sorting is stable, and NaN counts as the largest number.
+/// Sorting is stable, also in `sort` and `topk`, and NaN counts as the largest number.
 GC_API Tensor argsort(const Tensor& x, int axis = -1, bool descending = false);
 GC_API ValuesAndIndices sort(const Tensor& x, int axis = -1, bool descending = false);
 GC_API ValuesAndIndices topk(const Tensor& x, const Dim& k, int axis = -1, bool largest = true);

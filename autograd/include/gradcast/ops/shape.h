@@ -4,7 +4,9 @@
 
 #include <optional>
 
-// These share their input's memory where they can. Values never change, so that cannot be observed.
+/// @file
+/// These share their input's memory where they can. Values never change, so that cannot be observed.
+
 namespace gradcast {
 
 GC_API Tensor cast(const Tensor& x, DType dtype);

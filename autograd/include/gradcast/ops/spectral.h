@@ -4,9 +4,10 @@
 
 #include <optional>
 
-namespace gradcast {
+/// @file
+/// A spectrum has a last axis of 2: the real and the imaginary part.
 
-// A spectrum has a last axis of 2: the real and the imaginary part.
+namespace gradcast {
 
 /// From [..., n] to [..., n / 2 + 1, 2]. With `n`, the signal is first cut or padded with zeros to that length.
 GC_API Tensor rfft(const Tensor& x, const std::optional<Dim>& n = {});
