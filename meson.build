@@ -107,8 +107,8 @@ if has_cuda
     cpp_args: version_arg,
     include_directories: [cuda_includes, cuda_header],
     dependencies: [cuda_deps, threads, dl, cpp.find_library('rt', required: false)],
-    gnu_symbol_visibility: 'hidden',
     install: true,
+    install_rpath: ':'.join(cuda_library_folders),
   )
 endif
 

@@ -5,7 +5,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 build_packages=(g++ binutils meson ninja-build pkg-config libeigen3-dev libprotobuf-dev protobuf-compiler libonnx-dev
   zlib1g-dev libcli11-dev nlohmann-json3-dev libpng-dev libjpeg-dev)
 mpi_packages=(libopenmpi-dev openmpi-bin iproute2)
-test_packages=("${mpi_packages[@]}" locales doctest-dev libprotozero-dev dataset-fashion-mnist)
+test_packages=("${mpi_packages[@]}" locales cmake doctest-dev libprotozero-dev dataset-fashion-mnist)
+packaging_packages=(dpkg-dev)
 
 # Installs those of the given Debian packages that are missing.
 install_packages() {

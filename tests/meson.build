@@ -71,6 +71,10 @@ if has_protobuf and cpp.has_header('protozero/pbf_reader.hpp', required: get_opt
 endif
 executable('same_models', 'wasm/same_models.cpp', dependencies: gradcast_dep, override_options: test_options)
 
+# What tests/install builds as a user would, here on the library that users get.
+consumer = executable('consumer', 'install/programs/main.cpp', dependencies: public_dep, override_options: test_options)
+test('consumer', consumer, workdir: meson.current_build_dir(), suite: 'install', timeout: 600)
+
 # The shim needs Linux's ways of protecting memory.
 if host_machine.system() == 'linux'
   subdir('cuda')

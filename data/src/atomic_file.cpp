@@ -1,5 +1,7 @@
 #include "data/atomic_file.h"
 
+#include <tuple>
+
 #include "kernels/message.h"
 
 namespace gradcast::detail {
@@ -21,7 +23,7 @@ AtomicFile::AtomicFile(const std::filesystem::path& target, const char* suffix)
 }
 
 AtomicFile::~AtomicFile() {
-  if (!temporary_.empty()) os::remove_name(temporary_);
+  if (!temporary_.empty()) std::ignore = os::remove_name(temporary_);
 }
 
 void AtomicFile::write(std::string_view bytes) { check("write", file_.write(bytes)); }
@@ -56,7 +58,7 @@ void remove_file(const std::filesystem::path& target) {
 // Some file systems cannot sync a folder, which is no reason to fail a save.
 void sync_folder_of(const std::filesystem::path& file) {
   os::File folder;
-  if (!folder.open_to_read(file.has_parent_path() ? file.parent_path() : ".")) folder.sync();
+  if (!folder.open_to_read(file.has_parent_path() ? file.parent_path() : ".")) std::ignore = folder.sync();
 }
 
 bool is_present(const std::filesystem::path& path) {
