@@ -58,7 +58,7 @@ def libtorch() -> Side:
     home = next(home for home in (Path(sys.prefix), Path(package.origin).parent) if (home / "lib/libc10.so").exists())
     flags = [f"-I{home}/include", f"-I{home}/include/torch/csrc/api/include", f"-L{home}/lib", f"-Wl,-rpath,{home}/lib"]
     libraries = [home / "lib/libtorch_cpu.so", home / "lib/libc10.so"]
-    return Side("libtorch", "torch", TORCH_EXAMPLE, [*flags, "-ltorch_cpu", "-lc10"], libraries)
+    return Side("libtorch", "torch", TORCH_EXAMPLE, [*flags, "-w", "-ltorch_cpu", "-lc10"], libraries)
 
 
 def seconds(folder: Path, *command: str | Path) -> float:
