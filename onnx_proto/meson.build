@@ -19,24 +19,34 @@ small_proto_sources = files(
 codec_includes = include_directories('src')
 
 if has_protobuf
-  # Under a package and file name of their own, the messages can share a program with libonnx or ONNX Runtime. The full
-  # runtime is needed for JSON.
   private_proto = custom_target(
     input: onnx_proto_file,
     output: 'gradcast_onnx.proto',
-    command: [find_program('sed'), '-e', 's/^package onnx;/package gradcast_onnx;/', '-e', '/LITE_RUNTIME/d', '@INPUT@'],
+    command: [find_program('sed'), '-E', '-f', files('protobuf/private.sed'), '@INPUT@'],
     capture: true,
   )
   generated = custom_target(
     input: private_proto,
-    output: ['gradcast_onnx.pb.cc', 'gradcast_onnx.pb.h'],
-    command: [protoc, '--proto_path=@OUTDIR@', '--cpp_out=@OUTDIR@', '@INPUT@'],
+    output: ['gradcast_onnx.pb.cc', 'gradcast_onnx.pb.h', 'descriptors.bin'],
+    command: [protoc, '--proto_path=@OUTDIR@', '--cpp_out=@OUTDIR@', '--descriptor_set_out=@OUTPUT2@', '@INPUT@'],
   )
-  layers += static_library('gradcast_onnx_proto', generated, dependencies: protobuf, override_options: ['warning_level=0'])
+  descriptor_bytes = custom_target(
+    input: generated[2],
+    output: 'descriptors.inc',
+    command: [find_program('sh'), '-c', 'od -An -v -tu1 "$0" | sed -E "s/[0-9]+/&,/g"', '@INPUT@'],
+    capture: true,
+  )
+  layers += static_library(
+    'gradcast_onnx_proto',
+    generated[0],
+    generated[1],
+    dependencies: protobuf,
+    override_options: ['warning_level=0'],
+  )
   external_deps += protobuf
-  # protobuf keeps pointers to the messages for good, so a library that holds them must outlast dlclose.
+  # protobuf may keep pointers into the generated code for good, so a library that holds it must outlast dlclose.
   holder_link_args += cpp.get_supported_link_arguments('-Wl,-z,nodelete')
-  codec_sources = files('protobuf/codec.cpp', 'protobuf/newer_fields.cpp')
+  codec_sources = [files('protobuf/codec.cpp', 'protobuf/descriptors.cpp'), descriptor_bytes]
   onnx_classes = declare_dependency(sources: generated[1], include_directories: ['.', 'protobuf'], dependencies: protobuf)
 else
   if not cpp.has_header('protozero/pbf_reader.hpp')

@@ -20,8 +20,8 @@ std::string field_start(uint32_t number, uint64_t length) {
 std::string model_to_json(const ModelProto& model) { return json_of(model); }
 std::string model_bytes_from_json(std::string_view text) { return bytes_of_json(types::ModelProto, text); }
 
-std::vector<std::string> newer_list(const Message& owner, const NewerField& field) {
-  const Values& values = owner.field(field.number).values();
+std::vector<std::string> newer_values(const Fields& fields, const NewerField& field) {
+  const Values& values = fields.field(field.number).values();
   std::vector<std::string> elements = values.texts;
   for (const auto& element : values.messages) elements.push_back(element->SerializeAsString());
   return elements;

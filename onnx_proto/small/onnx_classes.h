@@ -9,7 +9,7 @@ using namespace wire;
 template <class Number>
 using Numbers = Repeated<Number>;
 
-/// Nothing here logs.
-struct LogSilencer {};
+using Fields = Message;
+inline const Fields& fields_of(const Message& message) { return message; }
 
 }  // namespace gradcast::detail::proto

@@ -71,6 +71,7 @@ def test_the_static_library_links_into_a_plugin(user):
             $(pkg-config --cflags --libs gradcast-static)
     """)
     assert user.host("./plugin.so")[-1] == "kept with 4"
+    user.run("cp plugin.so second.so; ./host ./plugin.so ./second.so")
 
 
 def test_it_shares_a_program_with_onnx_runtime_and_libonnx_proto(user):

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cmath>
 
-#include "onnx_proto/codec.h"
+#include "descriptors.h"
 
 namespace testing {
 namespace {
@@ -94,8 +94,12 @@ class RandomFields {
 
 }  // namespace
 
-std::string random_model(std::mt19937_64& random) {
-  return RandomFields(random).message(*gradcast::detail::proto::ModelProto::descriptor(), 0);
+const google::protobuf::Descriptor& model_descriptor() {
+  static auto* const pool = new google::protobuf::DescriptorPool;
+  static const auto* const file = pool->BuildFile(gradcast::detail::proto::onnx_definitions());
+  return *file->FindMessageTypeByName("ModelProto");
 }
+
+std::string random_model(std::mt19937_64& random) { return RandomFields(random).message(model_descriptor(), 0); }
 
 }  // namespace testing

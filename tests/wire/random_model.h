@@ -1,9 +1,13 @@
 #pragma once
 
+#include <google/protobuf/descriptor.h>
+
 #include <random>
 #include <string>
 
 namespace testing {
+
+const google::protobuf::Descriptor& model_descriptor();
 
 /// A ModelProto's bytes, drawn from protobuf's own descriptors, as no writer would give them: fields come in any order,
 /// any number of times, packed or not, with the wrong wire type or unknown. Strings are UTF-8, and no float is -0 or an

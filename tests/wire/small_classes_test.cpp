@@ -1,3 +1,4 @@
+#include <google/protobuf/dynamic_message.h>
 #include <google/protobuf/util/json_util.h>
 
 #include <nlohmann/json.hpp>
@@ -15,18 +16,15 @@ namespace wire = detail::wire;
 namespace {
 
 /// Without unknown fields, which the small classes drop.
-std::optional<proto::ModelProto> by_protobuf(const std::string& bytes) {
-  [[maybe_unused]] const proto::LogSilencer silence;
-  proto::ModelProto model;
-  if (!model.ParseFromString(bytes)) return std::nullopt;
-  model.DiscardUnknownFields();
+std::unique_ptr<google::protobuf::Message> by_protobuf(const std::string& bytes) {
+  static auto* const factory = new google::protobuf::DynamicMessageFactory;
+  std::unique_ptr<google::protobuf::Message> model(factory->GetPrototype(&model_descriptor())->New());
+  REQUIRE(model->ParseFromString(bytes));
+  model->DiscardUnknownFields();
   return model;
 }
 
-std::string canonical(const std::string& bytes) {
-  [[maybe_unused]] const proto::LogSilencer silence;
-  return by_protobuf(bytes).value().SerializeAsString();
-}
+std::string canonical(const std::string& bytes) { return by_protobuf(bytes)->SerializeAsString(); }
 
 wire::ModelProto by_small_classes(const std::string& bytes) {
   wire::ModelProto model;
@@ -37,8 +35,10 @@ wire::ModelProto by_small_classes(const std::string& bytes) {
 std::string read_small(const std::string& json) { return wire::bytes_of_json(wire::types::ModelProto, json); }
 
 bool writes_same_json(const std::string& bytes) {
+  proto::ModelProto model;
+  REQUIRE(model.ParseFromString(canonical(bytes)));
   return nlohmann::json::parse(wire::json_of(by_small_classes(bytes))) ==
-         nlohmann::json::parse(proto::model_to_json(by_protobuf(bytes).value()));
+         nlohmann::json::parse(proto::model_to_json(model));
 }
 
 std::string damaged(std::string bytes, std::mt19937_64& random) {
@@ -82,14 +82,14 @@ TEST_CASE("the small classes read protobuf's JSON in each style") {
   std::mt19937_64 random(3);
   for (int round = 0; round < 200; ++round) {
     CAPTURE(round);
-    const proto::ModelProto model = by_protobuf(random_model(random)).value();
+    const auto model = by_protobuf(random_model(random));
     google::protobuf::util::JsonPrintOptions options;
     options.preserve_proto_field_names = round & 1;
     options.always_print_enums_as_ints = round & 2;
     options.add_whitespace = round & 4;
     std::string json;
-    REQUIRE(google::protobuf::util::MessageToJsonString(model, &json, options).ok());
-    REQUIRE((canonical(read_small(json)) == model.SerializeAsString()));
+    REQUIRE(google::protobuf::util::MessageToJsonString(*model, &json, options).ok());
+    REQUIRE((canonical(read_small(json)) == model->SerializeAsString()));
   }
 }
 

@@ -9,7 +9,7 @@
 namespace gradcast::detail::importing {
 namespace {
 
-std::string note_of(const proto::Message& owner, const proto::NewerField& field, std::string_view key) {
+std::string note_of(const auto& owner, const proto::NewerField& field, std::string_view key) {
   for (const std::string& bytes : newer_list(owner, field)) {
     proto::StringStringEntryProto entry;
     if (entry.ParseFromString(bytes) && entry.key() == key) return entry.value();

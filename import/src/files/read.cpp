@@ -30,7 +30,6 @@ auto naming_file(const InputFile& file, const Work& work) {
 
 OnnxModel read_model_file(InputFile file, Encoding encoding, const std::filesystem::path& path) {
   return naming_file(file, [&] {
-    [[maybe_unused]] const proto::LogSilencer silence;
     proto::ModelProto stored = parse_model(file, encoding);
     return OnnxModel(std::make_shared<onnx::Model>(read_graph(stored, path)));
   });

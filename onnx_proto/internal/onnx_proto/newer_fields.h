@@ -22,10 +22,14 @@ inline constexpr NewerField value_metadata{"ValueInfoProto", "metadata_props", 4
 inline constexpr NewerField node_metadata{"NodeProto", "metadata_props", 9, "StringStringEntryProto"};
 inline constexpr NewerField graph_metadata{"GraphProto", "metadata_props", 16, "StringStringEntryProto"};
 
-/// The bytes of each element.
-std::vector<std::string> newer_list(const Message& owner, const NewerField& field);
+std::vector<std::string> newer_values(const Fields& fields, const NewerField& field);
 
-inline std::string newer_string(const Message& owner, const NewerField& field) {
+/// The bytes of each element.
+std::vector<std::string> newer_list(const auto& owner, const NewerField& field) {
+  return newer_values(fields_of(owner), field);
+}
+
+std::string newer_string(const auto& owner, const NewerField& field) {
   const std::vector<std::string> values = newer_list(owner, field);
   return values.empty() ? "" : values.back();
 }

@@ -1,4 +1,5 @@
 // Opens, uses and closes a plugin again and again, and prints after each round what is left of it.
+// A second plugin, with a copy of gradcast of its own, is used first and stays open.
 #include <dlfcn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -7,7 +8,8 @@
 #include <filesystem>
 #include <thread>
 
-int main(int /*argc*/, char** argv) {
+int main(int argc, char** argv) {
+  if (argc > 2) reinterpret_cast<void (*)(int, bool)>(dlsym(dlopen(argv[2], RTLD_NOW | RTLD_LOCAL), "work"))(1, true);
   for (const auto& round : {std::pair{0, false}, {0, false}, {1, true}, {4, false}, {4, true}, {4, true}}) {
     void* plugin = dlopen(argv[1], RTLD_NOW | RTLD_LOCAL);
     if (plugin == nullptr) return std::puts(dlerror()), 1;

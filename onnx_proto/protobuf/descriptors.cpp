@@ -1,17 +1,12 @@
-#include "onnx_proto/newer_fields.h"
-
-#include <google/protobuf/descriptor.pb.h>
-
 #include "descriptors.h"
+
+#include "onnx_proto/newer_fields.h"
 
 namespace gradcast::detail::proto {
 namespace {
 
 void define_newer_field(google::protobuf::DescriptorProto& owner, const NewerField& field) {
   using Definition = google::protobuf::FieldDescriptorProto;
-  for (const Definition& known : owner.field()) {
-    if (known.number() == field.number) return;
-  }
   Definition& added = *owner.add_field();
   added.set_name(field.name);
   added.set_number(field.number);
@@ -22,28 +17,18 @@ void define_newer_field(google::protobuf::DescriptorProto& owner, const NewerFie
 
 }  // namespace
 
-std::vector<std::string> newer_list(const Message& owner, const NewerField& field) {
-  const google::protobuf::Reflection& reflection = *owner.GetReflection();
-  std::vector<std::string> elements;
-  if (const auto* known = owner.GetDescriptor()->FindFieldByNumber(field.number)) {
-    if (!known->is_repeated()) return {reflection.GetString(owner, known)};
-    elements.resize(reflection.FieldSize(owner, known));
-    for (int i = 0; i < std::ssize(elements); ++i)
-      elements[i] = reflection.GetRepeatedMessage(owner, known, i).SerializeAsString();
-  }
-  const google::protobuf::UnknownFieldSet& unknown = reflection.GetUnknownFields(owner);
-  for (int i = 0; i < unknown.field_count(); ++i) {
-    const google::protobuf::UnknownField& found = unknown.field(i);
-    if (found.number() == field.number && found.type() == found.TYPE_LENGTH_DELIMITED)
-      elements.emplace_back(found.length_delimited());
-  }
-  return elements;
+google::protobuf::FileDescriptorProto onnx_definitions() {
+  static constexpr unsigned char bytes[] = {
+#include "descriptors.inc"
+  };
+  google::protobuf::FileDescriptorSet files;
+  if (!files.ParseFromArray(bytes, sizeof(bytes))) fail("protobuf cannot read ONNX's definitions");
+  return files.file(0);
 }
 
 const google::protobuf::DescriptorPool& with_newer_fields() {
   static const auto pool = [] {
-    google::protobuf::FileDescriptorProto file;
-    ModelProto::descriptor()->file()->CopyTo(&file);
+    google::protobuf::FileDescriptorProto file = onnx_definitions();
     for (google::protobuf::DescriptorProto& owner : *file.mutable_message_type()) {
       for (const NewerField& field :
            {node_overload, function_overload, function_defaults, value_metadata, node_metadata, graph_metadata}) {
