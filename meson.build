@@ -78,7 +78,7 @@ gradcast_dep = declare_dependency(
   link_args: program_link_args + holder_link_args,
 )
 
-# Before version 1, each minor version may break the last one's programs.
+# Before version 1, each minor version needs its programs compiled again.
 version_parts = meson.project_version().split('.')
 abi_version = version_parts[0] + '.' + version_parts[1]
 public_library = gradcast_static
