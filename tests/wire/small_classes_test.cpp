@@ -15,6 +15,10 @@ namespace wire = detail::wire;
 
 namespace {
 
+#if GOOGLE_PROTOBUF_VERSION < 4022000
+const google::protobuf::LogSilencer silence;  // Protobuf would print a line for each string that is not UTF-8.
+#endif
+
 /// Without unknown fields, which the small classes drop.
 std::unique_ptr<google::protobuf::Message> by_protobuf(const std::string& bytes) {
   static auto* const factory = new google::protobuf::DynamicMessageFactory;
