@@ -80,17 +80,26 @@ TEST_CASE("the thread count follows affinity" * doctest::test_suite("processes")
 }
 
 TEST_CASE("workers go to sleep when no work comes" * doctest::test_suite("processes")) {
-  const auto count_sleeping = [] {
+  const auto count_threads = [](const char* state) {
     int count = 0;
     for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task"))
-      count += read_bytes(thread.path() / "stat").find(") S ") != std::string::npos;
+      count += read_bytes(thread.path() / "stat").find(state) != std::string::npos;
     return count;
   };
-  const Threads threads(4);
-  cpu::run_parts(4, 4, [](int, int64_t, int64_t) {});
-  // A spinning thread is always runnable. The limit only keeps a failure from hanging.
-  for (int tries = 0; tries < 3000 && count_sleeping() < 3; ++tries) usleep(10'000);
-  CHECK(count_sleeping() >= 3);
+  // The limit only keeps a failure from hanging.
+  const auto eventually = [](const auto& holds) {
+    for (int tries = 0; tries < 3000; ++tries, usleep(10'000)) {
+      if (holds()) return true;
+    }
+    return false;
+  };
+  // The pool rests for a while after a worker has lost its core.
+  REQUIRE(eventually([&] {
+    cpu::run_parts(4, 4, [](int, int64_t, int64_t) {});
+    return count_threads("") >= 4;
+  }));
+  // A spinning thread is always runnable.
+  CHECK(eventually([&] { return count_threads(") S ") == count_threads("") - 1; }));
 }
 
 TEST_CASE("Philox gives its authors' known answers") {
