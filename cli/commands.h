@@ -99,7 +99,7 @@ struct TrainArguments {
   bool no_shuffle = false, drop_last = false, restore_best = false, resume = false, quiet = false;
   bool distributed = false;
 };
-void train(const TrainArguments& arguments);
+void train(const TrainArguments& given);
 
 struct BenchArguments {
   ModelArguments model;
