@@ -4,6 +4,8 @@ external_deps += zlib
 
 data_sources = files(
   'src/atomic_file.cpp',
+  'src/csv/csv_field.cpp',
+  'src/csv/formulas.cpp',
   'src/csv/labels.cpp',
   'src/csv/layout.cpp',
   'src/csv/numbers.cpp',

@@ -133,3 +133,29 @@ TEST_CASE("a faulty CSV file is refused with the line and the cause") {
   for (const std::string cell : {"inf", "0x10", "1e", "1 2", "1.2.3", "(5)", "5-", "12%", "-", "+-1"})
     CHECK_ERROR("expected a number", read_as_csv("a;b\n" + cell + ";1\n"));
 }
+
+TEST_CASE("csv_field keeps formulas text and numbers numbers") {
+  for (const std::string formula : {"=1+1", "+a", "-a", "-1+1", "@SUM(A1)", " =1", "'=1", "＝1"})
+    CHECK(data::csv_field(formula) == "'" + formula);
+  for (const std::string plain : {"-1.5", "+2", "-1e-3", "a=b", "'tis", "'-1.5", ""})
+    CHECK(data::csv_field(plain) == plain);
+  CHECK(data::csv_field("\t=1") == "\"'\t=1\"");
+  CHECK(data::csv_field("a;=1") == "\"a;=1\"");
+}
+
+TEST_CASE("names and labels from csv_field read back") {
+  const Names texts{"'=a", "'tis", "+a", "=A1+1", "@a,\"b\""};
+  std::string table;
+  for (const std::string& name : texts) table += data::csv_field(name) + ',';
+  table += data::csv_field("=kind");
+  for (const std::string& label : texts) table += "\n-1.5,1,2,3,4," + data::csv_field(label);
+  const data::CsvTable found = read_as_csv(table, {.target = "=kind"});
+  CHECK(found.columns == texts);
+  CHECK(found.classes == texts);
+  CHECK_SAME(found.input[0], tensor({-1.5, 1.0, 2.0, 3.0, 4.0}));
+}
+
+TEST_CASE("a column or a label can be named with the apostrophe that it has in the file") {
+  const data::CsvTable table = read_as_csv("x,'=y\n1,'-b\n2,a\n", {.target = "'=y", .classes = {"a", "'-b"}});
+  CHECK_SAME(table.target, tensor({1, 0}));
+}

@@ -1,3 +1,4 @@
+#include <gradcast/data/csv.h>
 #include <cmath>
 #include <limits>
 
@@ -258,6 +259,15 @@ TEST_CASE("the CSV log has exact numbers, quoted names and gaps") {
   const TempFolder folder;
   save_history_csv({{{"loss", 0.1}, {"a,\"b\"", -NAN}}, {{"loss", 1.0 / 3}}}, folder / "log");
   CHECK(read_bytes(folder / "log") == "epoch,\"a,\"\"b\"\"\",loss\n1,nan,0.1\n2,,0.3333333333333333\n");
+}
+
+TEST_CASE("a figure that is named like a formula is logged as text, and reads back") {
+  const TempFolder folder;
+  save_history_csv({{{"=1+1", -1.5}, {"@a;b", 2}}}, folder / "log");
+  CHECK(read_bytes(folder / "log") == "epoch,'=1+1,\"'@a;b\"\n1,-1.5,2\n");
+  const data::CsvTable table = data::read_csv(folder / "log");
+  CHECK(table.columns == std::vector<std::string>{"epoch", "=1+1", "@a;b"});
+  CHECK_SAME(table.input, tensor({1.0, -1.5, 2.0}, {1, 3}));
 }
 
 JUDGED_CASE("the plot is well-formed whatever the names and values") {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "formulas.h"
 #include "numbers.h"
 #include "text.h"
 
@@ -56,6 +57,8 @@ Tensor read_labels(const Layout& layout, const Column& target, const std::vector
   for (const std::string& label : classes) {
     if (!positions.emplace(label, positions.size()).second) fail("read_csv: classes lists '", label, "' twice");
   }
+  // A label may also be listed as the file spells it.
+  for (const std::string& label : classes) positions.emplace(without_formula_guard(label), positions.at(label));
   std::vector<int64_t> labels;
   layout.for_rows([&](const Row& row) {
     const auto found = positions.find(row.cells[target.index]);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "formulas.h"
 #include "numbers.h"
 #include "text.h"
 
@@ -77,7 +78,7 @@ bool has_wanted_names(const Row& row, const data::CsvOptions& options) {
   std::vector<std::string> missing;
   for (const auto& names : {options.inputs, options.ignore, {options.target}}) {
     for (const std::string& name : names) {
-      if (!name.empty() && !is_number(name)) missing.push_back(folded(name));
+      if (!name.empty() && !is_number(name)) missing.push_back(folded(without_formula_guard(name)));
     }
   }
   if (missing.empty()) return false;
@@ -162,7 +163,7 @@ Column Layout::column_at(size_t index) const {
 
 Column Layout::column_named(const std::string& name) const {
   std::vector<Column> exact, alike;
-  const std::string wanted = folded(name);
+  const std::string wanted = folded(without_formula_guard(name));
   std::string names;
   for (size_t index = 0; index < header_.cells.size(); ++index) {
     const Column column = column_at(index);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formulas.h"
 #include "text.h"
 
 namespace gradcast::detail::csv {
@@ -37,6 +38,7 @@ void Rows::read_row(Row& row) {
     } else {
       cell = trimmed(take_until_cell_ends());
     }
+    cell.erase(0, cell.size() - without_formula_guard(cell).size());
     end = rest_.empty() ? '\n' : rest_.front();
     if (!rest_.empty()) rest_.remove_prefix(1);
   }

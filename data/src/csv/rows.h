@@ -8,7 +8,7 @@ namespace gradcast::detail::csv {
 
 struct Row {
   int64_t line = 0;                ///< Where it starts.
-  std::vector<std::string> cells;  ///< Without their quotes and the spaces around them.
+  std::vector<std::string> cells;  ///< Without their quotes, the spaces around them and a formula's guard.
   std::string fault;               ///< Why it could not be split, if it could not.
 
   size_t size() const { return cells.size(); }

@@ -3,6 +3,7 @@
 #include <gradcast/data/dataset.h>
 
 #include <filesystem>
+#include <string_view>
 
 namespace gradcast::data {
 
@@ -36,5 +37,9 @@ struct CsvTable {
 /// Reads a table as people and spreadsheets save it, in any locale. What cannot be read with certainty is an error that
 /// gives the line and the cause.
 GC_API CsvTable read_csv(const std::filesystem::path& path, const CsvOptions& options = {});
+
+/// A name or a label as a cell of a CSV or TSV file, in quotes if it needs them. Text that a spreadsheet would compute,
+/// such as "=1+1" but not "-1.5", gets an apostrophe before it, which `read_csv` takes off again.
+GC_API std::string csv_field(std::string_view text);
 
 }  // namespace gradcast::data
