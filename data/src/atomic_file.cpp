@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "data/destination.h"
 #include "kernels/message.h"
 
 namespace gradcast::detail {
@@ -11,15 +12,31 @@ std::filesystem::path temporary_for(const std::filesystem::path& target, const c
   return target.parent_path() / ("." + target.filename().string() + suffix);
 }
 
+void remove_if_present(const std::filesystem::path& path) {
+  if (!is_present(path)) return;
+  if (const auto error = os::remove_name(path)) fail("cannot remove '", path.string(), "': ", error.message());
+}
+
+/// Like `create_directories`, but a file that is synced in the folder then survives a loss of power.
+std::error_code create_synced_folders(const std::filesystem::path& folder) {
+  if (!folder.has_relative_path() || is_present(folder)) return {};
+  std::error_code error = create_synced_folders(folder.parent_path());
+  if (!error && std::filesystem::create_directory(folder, error)) sync_folder_of(folder);
+  return error;
+}
+
 }  // namespace
 
-// The temporary name is fixed, so the next save reuses what a killed one left. A lock makes writers take turns.
-AtomicFile::AtomicFile(const std::filesystem::path& target, const char* suffix)
-    : target_(link_target(target)), temporary_(temporary_for(target_, suffix)) {
-  std::error_code error;
-  if (target_.has_parent_path()) std::filesystem::create_directories(target_.parent_path(), error);
-  if (error) fail("cannot write '", target.string(), "': ", error.message());
-  check("create", file_.open_to_write_alone(temporary_));
+// The temporary name is fixed, so the next save removes what a killed one left. A lock makes writers take turns.
+AtomicFile::AtomicFile(const std::filesystem::path& target, const AtomicFileOptions& options)
+    : target_(resolve_destination(target)),
+      temporary_(temporary_for(target_, options.suffix)),
+      permissions_from_(is_present(target_) ? target_ : options.permissions_from) {
+  check("write", create_synced_folders(target_.parent_path()));
+  // A path such as "new/../file" opens only once "new" exists.
+  check("write", create_synced_folders(target.parent_path()));
+  const os::Readers readers = is_present(permissions_from_) ? os::Readers::Owner : os::Readers::Default;
+  check("create", file_.create_alone(temporary_, readers));
 }
 
 AtomicFile::~AtomicFile() {
@@ -29,49 +46,38 @@ AtomicFile::~AtomicFile() {
 void AtomicFile::write(std::string_view bytes) { check("write", file_.write(bytes)); }
 
 void AtomicFile::commit() {
-  file_.take_permissions_of(target_);
-  check("write", file_.truncate());
+  file_.take_permissions_of(permissions_from_);
   check("write", file_.sync());
   std::error_code error;
   std::filesystem::rename(temporary_, target_, error);
   check("replace", error);
   temporary_.clear();
+  sync_folder_of(target_);
 }
 
 void AtomicFile::check(const char* action, std::error_code error) const {
   if (error) fail("cannot ", action, " '", target_.string(), "': ", error.message());
 }
 
-void write_file(const std::filesystem::path& target, std::string_view bytes) {
-  AtomicFile file(target);
+void write_file(const std::filesystem::path& target, std::string_view bytes, const AtomicFileOptions& options) {
+  AtomicFile file(target, options);
   file.write(bytes);
   file.commit();
 }
 
+void remove_unfinished_write(const std::filesystem::path& target) {
+  remove_if_present(temporary_for(target, partial_suffix));
+}
+
 void remove_file(const std::filesystem::path& target) {
-  for (const std::filesystem::path& path : {temporary_for(target, partial_suffix), target}) {
-    if (!is_present(path)) continue;
-    if (const auto error = os::remove_name(path)) fail("cannot remove '", path.string(), "': ", error.message());
-  }
+  remove_unfinished_write(target);
+  remove_if_present(target);
 }
 
 // Some file systems cannot sync a folder, which is no reason to fail a save.
 void sync_folder_of(const std::filesystem::path& file) {
   os::File folder;
-  if (!folder.open_to_read(file.has_parent_path() ? file.parent_path() : ".")) std::ignore = folder.sync();
-}
-
-bool is_present(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return exists(std::filesystem::symlink_status(path, ignored));
-}
-
-std::filesystem::path link_target(const std::filesystem::path& path) {
-  std::error_code error;
-  if (!std::filesystem::is_symlink(path, error)) return path;
-  std::filesystem::path target = std::filesystem::weakly_canonical(path, error);
-  if (error) fail("cannot write '", path.string(), "': ", error.message());
-  return target;
+  if (!folder.open_to_read(folder_of(file))) std::ignore = folder.sync();
 }
 
 }  // namespace gradcast::detail

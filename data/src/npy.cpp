@@ -166,4 +166,11 @@ void write_npy(const std::filesystem::path& path, const Tensor& tensor) {
   file.commit();
 }
 
+std::string to_npy_bytes(const Tensor& tensor) {
+  if (!tensor.defined()) fail("to_npy_bytes: the tensor is undefined");
+  std::string bytes = header_for(tensor);
+  bytes += bytes_of(host_copy(tensor, tensor.dtype()));
+  return bytes;
+}
+
 }  // namespace gradcast::data

@@ -80,15 +80,23 @@ std::error_code File::open_to_read(const std::filesystem::path& path) {
   return error_unless(handle_ >= 0);
 }
 
-std::error_code File::open_to_write_alone(const std::filesystem::path& path) {
-  // Whoever held the lock may have renamed or removed the file.
-  do {
+// A file that was left behind is not reused: it has the wrong permissions, and readers may have it open.
+std::error_code File::create_alone(const std::filesystem::path& path, Readers readers) {
+  constexpr int flags = O_WRONLY | O_CLOEXEC | O_NOFOLLOW;
+  for (;;) {
     close();
-    handle_ = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+    handle_ = open(path.c_str(), flags | O_CREAT | O_EXCL, readers == Readers::Owner ? 0600 : 0666);
+    const bool is_new = handle_ >= 0;
+    if (!is_new && errno != EEXIST) return error_unless(false);
+    if (!is_new) handle_ = open(path.c_str(), flags | O_NONBLOCK);
+    if (handle_ < 0 && errno == ENOENT) continue;
     if (handle_ < 0) return error_unless(false);
     without_interruption([&] { return flock(handle_, LOCK_EX); });
-  } while (!is_still_at(handle_, path));
-  return {};
+    // Whoever held the lock may have renamed or removed the file.
+    if (!is_still_at(handle_, path)) continue;
+    if (is_new) return {};
+    if (const std::error_code error = remove_name(path)) return error;
+  }
 }
 
 std::error_code File::describe(std::filesystem::file_type& type, uint64_t& size) const {
@@ -116,17 +124,26 @@ std::error_code File::write(std::string_view bytes) const {
   return {};
 }
 
-std::error_code File::truncate() const { return error_unless(ftruncate(handle_, lseek(handle_, 0, SEEK_CUR)) == 0); }
-
 std::error_code File::sync() const { return error_unless(fsync(handle_) == 0); }
 
 void File::take_permissions_of(const std::filesystem::path& other) const {
   struct stat status {};
-  if (stat(other.c_str(), &status) == 0) fchmod(handle_, status.st_mode & 0777);
+  if (stat(other.c_str(), &status) != 0) return;
+  constexpr auto same_owner = static_cast<uid_t>(-1);
+  const bool keeps_group =
+      fchown(handle_, status.st_uid, status.st_gid) == 0 || fchown(handle_, same_owner, status.st_gid) == 0;
+  mode_t mode = status.st_mode & 0777;
+  // Another group gets only what everyone had.
+  if (!keeps_group) mode = (mode & ~S_IRWXG) | (mode & S_IRWXO) << 3;
+  fchmod(handle_, mode);
 }
 
 void File::close() {
   if (handle_ >= 0) ::close(std::exchange(handle_, -1));
+}
+
+std::error_code check_may_create_in(const std::filesystem::path& folder) {
+  return error_unless(access(folder.c_str(), W_OK | X_OK) == 0);
 }
 
 std::error_code remove_name(const std::filesystem::path& path) { return error_unless(unlink(path.c_str()) == 0); }

@@ -1,5 +1,6 @@
 #include "data/atomic_file.h"
 
+#include <gradcast/data/output_file.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -50,4 +51,42 @@ TEST_CASE("saving creates folders, follows links, and names what it cannot write
   CHECK_ERROR("a/b/file/inner'", detail::write_file(folder / "a/b/file/inner", "x"));
   CHECK_ERROR("Is a directory", detail::write_file(folder / "a", "x"));
   CHECK(count_files(folder) == 2);
+}
+
+TEST_CASE("what a killed save left gives the next file neither its bytes nor its permissions") {
+  const TempFolder folder;
+  write_bytes(folder / "other", "mine");
+  std::filesystem::permissions(folder / "other", std::filesystem::perms::all);
+  std::filesystem::create_hard_link(folder / "other", folder / ".file.partial");
+  detail::write_file(folder / "file", "new");
+  CHECK(read_bytes(folder / "file") == "new");
+  CHECK(read_bytes(folder / "other") == "mine");
+  CHECK(std::filesystem::status(folder / "file").permissions() != std::filesystem::perms::all);
+  CHECK(count_files(folder) == 2);
+}
+
+TEST_CASE("an OutputFile replaces its target on commit, and only then") {
+  const TempFolder folder;
+  write_bytes(folder / "file", "old");
+  data::OutputFile(folder / "file").write("dropped");
+  data::OutputFile file(folder / "new/../file");
+  file.write("one ");
+  file.write("two");
+  CHECK(read_bytes(folder / "file") == "old");
+  file.commit();
+  CHECK(read_bytes(folder / "new/../file") == "one two");
+  CHECK_ERROR("a write after commit", file.write("three"));
+  CHECK_ERROR("a second commit", file.commit());
+}
+
+TEST_CASE("destination_of follows every link and creates nothing") {
+  const TempFolder folder;
+  std::filesystem::create_symlink("a/b", folder / "link");
+  const std::filesystem::path real_folder = std::filesystem::canonical(folder.path());
+  CHECK(data::destination_of(folder / "link/../c") == real_folder / "a/c");
+  CHECK(data::destination_of(folder / "absent/.././link") == real_folder / "a/b");
+  CHECK_ERROR("Is a directory", data::destination_of(folder / "absent/.."));
+  CHECK_ERROR("Is a directory", data::destination_of(folder / "absent/"));
+  CHECK_ERROR("an empty path", data::destination_of(""));
+  CHECK(count_files(folder) == 1);
 }

@@ -109,3 +109,11 @@ arrays)"};
   }
   claim(read_back);
 }
+
+TEST_CASE("to_npy_bytes gives the file's bytes") {
+  const TempFolder folder;
+  const Tensor turned = arange(6).reshape({2, 3}).t();
+  data::write_npy(folder / "file", turned);
+  CHECK(data::to_npy_bytes(turned) == read_bytes(folder / "file"));
+  CHECK_ERROR("undefined", data::to_npy_bytes(Tensor()));
+}

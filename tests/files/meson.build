@@ -1,7 +1,9 @@
 sources = files(
   'bundle_test.cpp',
+  'data_file_test.cpp',
   'folders.cpp',
   'save_test.cpp',
+  'writers_test.cpp',
 )
 has_native_cases = true
 

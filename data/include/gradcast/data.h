@@ -6,5 +6,6 @@
 #include <gradcast/data/image.h>
 #include <gradcast/data/loader.h>
 #include <gradcast/data/npy.h>
+#include <gradcast/data/output_file.h>
 #include <gradcast/data/safetensors.h>
 #include <gradcast/data/transforms.h>

@@ -2,6 +2,7 @@
 
 #include <gradcast/export/bundle.h>
 #include <gradcast/export/check.h>
+#include <gradcast/export/files.h>
 #include <gradcast/export/gradients.h>
 #include <gradcast/export/model.h>
 #include <gradcast/export/registry.h>

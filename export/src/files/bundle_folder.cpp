@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "data/atomic_file.h"
+#include "data/destination.h"
 #include "kernels/message.h"
 
 namespace gradcast::detail::bundle {
@@ -18,13 +19,6 @@ constexpr const char* work_folder = ".gradcast-saving/";
 bool is_usual_path(std::string_view path) {
   if (path.starts_with(assets_folder)) return is_plain_name(path.substr(std::string_view(assets_folder).size()));
   return path == weights_name || (path.ends_with(".onnx") && is_plain_name(path));
-}
-
-void write_new(const fs::path& path, FunctionRef<void(onnx::Sink)> write) {
-  AtomicFile file(path);
-  write([&](std::string_view bytes) { file.write(bytes); });
-  file.commit();
-  sync_folder_of(path);
 }
 
 class Replacement {
@@ -61,10 +55,22 @@ class Replacement {
       if (!owned_.contains(file.path) && is_present(folder_ / file.path))
         fail("export_bundle: will not replace '", (folder_ / file.path).string(), "': it is not part of a bundle");
     }
+    for (const std::string& path : owned_) {
+      if (fs::is_other(fs::symlink_status(folder_ / path)))
+        fail("export_bundle: will not replace '", (folder_ / path).string(), "': it is a pipe or a device");
+    }
     const fs::path assets = (folder_ / assets_folder).parent_path();
     if (!manifest_.assets.empty() && is_present(assets) && !fs::is_directory(fs::symlink_status(assets)))
       fail("export_bundle: cannot write the assets: found a file or a link at '", assets.string(),
            "', expected a folder");
+  }
+
+  /// Writes a bundle's file under `root`, with the permissions of the file that it will replace, or of the manifest.
+  void stage(const fs::path& root, const std::string& path, FunctionRef<void(onnx::Sink)> write) const {
+    const fs::path replaced = folder_ / path;
+    AtomicFile file(root / path, {.permissions_from = fs::exists(replaced) ? replaced : folder_ / manifest_name});
+    write([&](std::string_view bytes) { file.write(bytes); });
+    file.commit();
   }
 
   // The interim copy stands in while the usual names change hands. ONNX refuses data that has a second link.
@@ -72,15 +78,15 @@ class Replacement {
     fs::remove_all(next_);
     fs::remove_all(folder_ / interim_);
     for (const NewFile& file : files_) {
-      write_new(next_ / file.path, file.write);
+      stage(next_, file.path, file.write);
       if (replaces_)
-        write_new(folder_ / interim_ / file.path, [&](onnx::Sink sink) { stream_file(next_ / file.path, sink); });
+        stage(folder_ / interim_, file.path, [&](onnx::Sink sink) { stream_file(next_ / file.path, sink); });
     }
     // For a while no manifest lists these files, and a save after a killed one must still know that they are ours.
     std::string claimed;
     for (const std::string& path : owned_) claimed += path + '\n';
     for (const NewFile& file : files_) claimed += file.path + '\n';
-    write_new(claims_, [&](onnx::Sink sink) { sink(claimed); });
+    write_file(claims_, claimed, {.permissions_from = folder_ / manifest_name});
   }
 
   void discard_preparations() const {
@@ -90,9 +96,7 @@ class Replacement {
     fs::remove(folder_ / work_folder, ignored);  // Only if it is empty.
   }
 
-  void commit_manifest(const std::string& prefix) const {
-    write_new(folder_ / manifest_name, [&](onnx::Sink sink) { sink(manifest_.text(prefix)); });
-  }
+  void commit_manifest(const std::string& prefix) const { write_file(folder_ / manifest_name, manifest_.text(prefix)); }
 
   // Graphs go first, so that none is ever without its weights.
   void remove_old_files() const {
@@ -109,7 +113,7 @@ class Replacement {
   void move_new_files() const {
     for (const NewFile& file : files_) {
       const fs::path target = folder_ / file.path;
-      fs::create_directories(target.parent_path());
+      if (fs::create_directory(target.parent_path())) sync_folder_of(target.parent_path());
       fs::rename(next_ / file.path, target);
       sync_folder_of(target);
     }

@@ -87,6 +87,18 @@ std::vector<SignatureFile> signature_files(std::string_view manifest_text) {
   }
 }
 
+Files weights_and_assets(std::string_view manifest_text) {
+  const json manifest = json::parse(manifest_text, nullptr, false);
+  Files files;
+  for (const char* key : {"weights", "assets"}) {
+    if (!manifest.contains(key)) continue;
+    for (const json& path : manifest.at(key)) {
+      if (path.is_string()) files.insert(path.get<std::string>());
+    }
+  }
+  return files;
+}
+
 bool is_plain_name(std::string_view name) {
   const auto is_special = [](unsigned char byte) { return byte < ' ' || byte == '/' || byte == '\\' || byte == ':'; };
   return !name.empty() && name[0] != '.' && std::none_of(name.begin(), name.end(), is_special);

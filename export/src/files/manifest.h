@@ -32,6 +32,10 @@ struct Manifest {
 /// The paths in a manifest. Fails for a file that is not a manifest of a known version.
 Files files_in_manifest(const std::filesystem::path& path);
 
+/// The paths of a manifest's other files than its graphs. Neither field is needed to load a bundle, so both may be
+/// missing.
+Files weights_and_assets(std::string_view manifest_text);
+
 /// Whether a key or an asset's name is one visible file's name on any system, and so stays in its folder.
 bool is_plain_name(std::string_view name);
 

@@ -6,9 +6,6 @@
 
 namespace gradcast::detail::onnx {
 
-/// Replaces one file, atomically.
-void write_graph(const std::filesystem::path& path, const EncodedModel& encoded);
-
 /// Replaces a model and its data file, if either has one, so that at every moment `path` is one whole model.
 void save_onnx(const Model& model, const std::filesystem::path& path, const SaveOptions& options);
 

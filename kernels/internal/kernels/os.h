@@ -40,6 +40,9 @@ class PlainNumbers {
   void* before_;
 };
 
+/// Who may open a new file: its owner alone, or those that the process's mask allows.
+enum class Readers { Owner, Default };
+
 /// An open file or folder. Interrupted calls are repeated.
 class File {
  public:
@@ -50,19 +53,18 @@ class File {
 
   /// Never waits, even for a named pipe.
   std::error_code open_to_read(const std::filesystem::path& path);
-  /// Creates the file if need be, follows no link, and waits until nobody else has it open in this way.
-  std::error_code open_to_write_alone(const std::filesystem::path& path);
+  /// Creates an empty file to write to, following no link. One that has the name already is removed, after a wait for
+  /// whoever has it open in this way.
+  std::error_code create_alone(const std::filesystem::path& path, Readers readers);
 
   /// `type` is regular, directory or unknown.
   std::error_code describe(std::filesystem::file_type& type, uint64_t& size) const;
   /// `count` is the bytes that were read: 0 at the end, and maybe fewer than would fit.
   std::error_code read_at(uint64_t position, std::span<char> into, size_t& count) const;
   std::error_code write(std::string_view bytes) const;
-  /// Drops what lies past the bytes written.
-  std::error_code truncate() const;
   /// Returns when the disk has the content.
   std::error_code sync() const;
-  /// Does nothing if `other` is missing.
+  /// With its owner and group, as far as this process may give them. Does nothing if `other` is missing.
   void take_permissions_of(const std::filesystem::path& other) const;
 
  private:
@@ -70,6 +72,9 @@ class File {
 
   int handle_ = -1;
 };
+
+/// Why this process may not create a file in the folder, if it may not.
+std::error_code check_may_create_in(const std::filesystem::path& folder);
 
 /// Removes a name that is not a folder's.
 std::error_code remove_name(const std::filesystem::path& path);

@@ -24,7 +24,7 @@ struct SaveProgress {
 };
 
 struct SaveOptions {
-  /// Whether the weights go beside "model.onnx", into "model.onnx.data".
+  /// Whether the weights go beside "model.onnx", into "model.onnx.data", or "model.onnx.2.data" if that is taken.
   ExternalData external_data = ExternalData::WhenNeeded;
   std::function<void(const SaveProgress&)> progress{};
 };
