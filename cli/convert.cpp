@@ -1,3 +1,4 @@
+#include "file_roles.h"
 #include "model_files.h"
 
 namespace gradcast::cli {
@@ -5,6 +6,7 @@ namespace gradcast::cli {
 void convert(const ConvertArguments& arguments) {
   check_destination(arguments.save);
   const OnnxModel file = read_file(arguments.model);
+  FileRoles(arguments.model, file).writes_model("OUT", arguments.save);
   if (!arguments.save.opset && !changes_graph(arguments.model)) return save(file, arguments.save);
   const Model model = load(file, arguments.model);
   save(exported(model, arguments.model.sizes, export_options(file, arguments.save)), arguments.save);
@@ -13,6 +15,7 @@ void convert(const ConvertArguments& arguments) {
 void optimize(const ConvertArguments& arguments) {
   check_destination(arguments.save);
   const OnnxModel file = read_file(arguments.model);
+  FileRoles(arguments.model, file).writes_model("OUT", arguments.save);
   ExportOptions options = export_options(file, arguments.save);
   options.optimize = true;
   const OnnxModel optimized = exported(load(file, arguments.model), arguments.model.sizes, options);

@@ -15,6 +15,7 @@ tool_sources = files(
   'check.cpp',
   'convert.cpp',
   'examples.cpp',
+  'file_roles.cpp',
   'info.cpp',
   'main.cpp',
   'model_files.cpp',

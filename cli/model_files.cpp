@@ -1,8 +1,8 @@
 #include "model_files.h"
 
 #include <gradcast/cpu.h>
+#include <gradcast/data/output_file.h>
 #include <gradcast/import/read.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -65,12 +65,7 @@ void check_destination(const SaveArguments& arguments) {
   }
   if (arguments.external_data && extension != ".onnx")
     fail<UsageError>("--external-data needs an .onnx file, but found '", arguments.path, "'");
-  std::filesystem::path existing = std::filesystem::absolute(arguments.path);
-  if (std::filesystem::is_directory(existing)) fail("cannot write '", arguments.path, "': it is a folder");
-  do existing = existing.parent_path();
-  while (!std::filesystem::exists(existing));
-  if (!std::filesystem::is_directory(existing) || access(existing.c_str(), W_OK) != 0)
-    fail("cannot write '", arguments.path, "': '", existing.string(), "' is no folder that can be written to");
+  data::destination_of(arguments.path);
 }
 
 ExportOptions export_options(const OnnxModel& file, const SaveArguments& arguments) {

@@ -11,8 +11,7 @@ namespace gradcast::cli {
 namespace {
 
 std::optional<Format> format_of(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension().string();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const std::string extension = extension_of(path);
   if (extension == ".safetensors") return Format::Safetensors;
   if (extension == ".npy") return Format::Npy;
   if (extension == ".csv" || extension == ".tsv" || extension == ".txt") return Format::Csv;
@@ -68,6 +67,12 @@ Tensor read_one(const TensorArgument& argument, const ValueSpec& spec, const Csv
 }
 
 }  // namespace
+
+std::string extension_of(const std::filesystem::path& path) {
+  std::string extension = path.extension().string();
+  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return extension;
+}
 
 TensorArgument parse_tensor_argument(const std::string& argument, const Specs& specs, const char* role) {
   const ValueSpec* named = nullptr;

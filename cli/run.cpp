@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "file_roles.h"
 #include "model_files.h"
 #include "table_notes.h"
 #include "tensor_files.h"
@@ -14,6 +15,9 @@ void run(const RunArguments& arguments) {
   const std::vector<TensorArgument> destinations = parse_destinations(arguments.outputs, model.outputs());
   const CsvArguments csv = with_columns(arguments.csv, notes_in(file));
   const StateDict given = read_tensors(arguments.inputs, with_unused_inputs(model, file, arguments.model), csv);
+  FileRoles roles(arguments.model, file);
+  roles.reads("--input", arguments.inputs);
+  for (const TensorArgument& destination : destinations) roles.writes("--output", destination.source);
 
   const NoGrad no_grad;
   StateDict inputs = inputs_for(model, given);

@@ -15,6 +15,9 @@ struct TensorArgument {
   Format format;
 };
 
+/// In lower case.
+std::string extension_of(const std::filesystem::path& path);
+
 /// `role` is what `specs` are to the model, such as "input".
 TensorArgument parse_tensor_argument(const std::string& argument, const Specs& specs, const char* role);
 
@@ -39,6 +42,7 @@ StateDict inputs_for(const Model& model, const StateDict& tensors);
 
 /// Where to write. An argument that cannot hold the outputs is an error.
 std::vector<TensorArgument> parse_destinations(const Names& arguments, const Specs& outputs);
+/// No file is replaced until all are written. The destinations must be different files.
 void write_tensors(const std::vector<TensorArgument>& destinations, const NamedTensors& tensors);
 
 }  // namespace gradcast::cli

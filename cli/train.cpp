@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "examples.h"
+#include "file_roles.h"
 #include "model_files.h"
 #include "optimizers.h"
 
@@ -109,6 +110,16 @@ std::vector<Tensor> parameters_to_train(const Model& model, const TrainArguments
   return parameters;
 }
 
+void check_file_roles(const OnnxModel& file, const TrainArguments& arguments) {
+  FileRoles roles(arguments.model, file);
+  roles.reads("--data", arguments.data, arguments.target);
+  roles.reads("--validation", arguments.validation, arguments.target);
+  roles.writes_model("--output", arguments.save);
+  roles.writes("--checkpoint", arguments.checkpoint);
+  roles.writes("--log", arguments.log);
+  roles.writes("--plot", arguments.plot);
+}
+
 TrainerOptions trainer_options(const TrainArguments& arguments, const Objective& objective,
                                const optim::Schedule* schedule) {
   return {.epochs = arguments.epochs,
@@ -159,6 +170,7 @@ void train(const TrainArguments& given) {
   job.once([&] { check_destination(arguments.save); });
   const Objective objective = objective_for(arguments.loss);
   const OnnxModel file = read_file(arguments.model);
+  job.once([&] { check_file_roles(file, arguments); });
   const Model model = load(file, arguments.model);
   const std::vector<Tensor> parameters = parameters_to_train(model, arguments);
   const Model part = trained_part(model, arguments);

@@ -1,25 +1,16 @@
 #include <gradcast/data/npy.h>
+#include <gradcast/data/output_file.h>
 #include <gradcast/data/safetensors.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
-#include <fstream>
-#include <set>
+#include <deque>
+#include <map>
 
 #include "tensor_files.h"
 
 namespace gradcast::cli {
 namespace {
-
-namespace fs = std::filesystem;
-
-std::string csv_name(const std::string& name, char separator) {
-  if (name.find_first_of(std::string("\"\r\n") + separator) == name.npos) return name;
-  std::string quoted = "\"";
-  for (const char letter : name) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
-}
 
 /// Adds an equal share of the elements to each line, as the shortest text that reads back the same.
 template <class Number>
@@ -45,8 +36,7 @@ std::string csv_text(const NamedTensors& tensors, char separator) {
     }
     if (tensor.numel() == 0) fail("cannot write '", name, "' as a table: it is empty, with shape ", tensor.shape());
     const int64_t columns = tensor.numel().value() / rows;
-    for (int64_t i = 0; i < columns; ++i)
-      header.push_back(csv_name(columns == 1 ? name : text(name, '_', i), separator));
+    for (int64_t i = 0; i < columns; ++i) header.push_back(data::csv_field(columns == 1 ? name : text(name, '_', i)));
     lines.resize(rows);
     const DType dtype = tensor.dtype();
     (dtype == float64           ? append_cells<double>
@@ -57,52 +47,21 @@ std::string csv_text(const NamedTensors& tensors, char separator) {
   return text(joined(header, {&separator, 1}), '\n', joined(lines, "\n"), '\n');
 }
 
-void write_one(const fs::path& path, const TensorArgument& destination, const NamedTensors& tensors) {
-  if (destination.format == Format::Safetensors)
-    return data::write_safetensors(path, {{tensors.begin(), tensors.end()}});
-  if (destination.format == Format::Npy) return data::write_npy(path, tensors.at(0).second);
-  const std::string table = csv_text(tensors, destination.source.ends_with(".tsv") ? '\t' : ',');
-  fs::create_directories(path.parent_path());
-  std::ofstream file(path, std::ios::binary);
-  if (!(file << table).flush()) fail("cannot write '", destination.source, "'");
+std::string bytes_for(const TensorArgument& destination, NamedTensors tensors) {
+  if (destination.spec) std::erase_if(tensors, [&](const auto& item) { return item.first != destination.spec->name; });
+  if (destination.format == Format::Safetensors) return data::to_safetensors_bytes({{tensors.begin(), tensors.end()}});
+  if (destination.format == Format::Npy) return data::to_npy_bytes(tensors.at(0).second);
+  return csv_text(tensors, destination.source.ends_with(".tsv") ? '\t' : ',');
 }
-
-/// Files that are written beside their targets, and take their places only when all of them are whole.
-class StagedFiles {
- public:
-  StagedFiles() = default;
-  StagedFiles(const StagedFiles&) = delete;
-  StagedFiles& operator=(const StagedFiles&) = delete;
-  ~StagedFiles() {
-    std::error_code ignored;
-    for (const auto& [staged, target] : files_) fs::remove(staged, ignored);
-  }
-
-  fs::path path_for(const std::string& given) {
-    const fs::path target = fs::weakly_canonical(fs::absolute(given));
-    if (fs::exists(target) && !fs::is_regular_file(target)) fail("cannot write '", given, "': it is no regular file");
-    const std::string name = text(".gradcast-", getpid(), '-', files_.size());
-    return files_.emplace_back(target.parent_path() / name, target).first;
-  }
-
-  void commit() const {
-    for (const auto& [staged, target] : files_) fs::rename(staged, target);
-  }
-
- private:
-  std::vector<std::pair<fs::path, fs::path>> files_;
-};
 
 }  // namespace
 
 std::vector<TensorArgument> parse_destinations(const Names& arguments, const Specs& outputs) {
   std::vector<TensorArgument> destinations;
-  std::set<std::string> paths;
   for (const std::string& given : arguments) {
     const TensorArgument& destination = destinations.emplace_back(parse_tensor_argument(given, outputs, "output"));
     if (destination.format == Format::Numbers)
       fail<UsageError>("cannot tell the format of '", destination.source, "': expected .safetensors, .npy or .csv");
-    if (!paths.insert(destination.source).second) fail<UsageError>("--output names '", destination.source, "' twice");
     if (destination.format == Format::Npy && !destination.spec && outputs.size() != 1)
       fail("'", given, "' can hold one output: write NAME=", given, " for one of ", joined(names_of(outputs)));
   }
@@ -110,13 +69,16 @@ std::vector<TensorArgument> parse_destinations(const Names& arguments, const Spe
 }
 
 void write_tensors(const std::vector<TensorArgument>& destinations, const NamedTensors& tensors) {
-  StagedFiles files;
-  for (const TensorArgument& destination : destinations) {
-    NamedTensors chosen = tensors;
-    if (destination.spec) std::erase_if(chosen, [&](const auto& item) { return item.first != destination.spec->name; });
-    write_one(files.path_for(destination.source), destination, chosen);
+  // An open file is locked. Commands that open theirs in one order cannot wait for each other.
+  std::map<std::filesystem::path, const TensorArgument*> in_order;
+  for (const TensorArgument& destination : destinations)
+    in_order[data::destination_of(destination.source)] = &destination;
+  std::deque<data::OutputFile> files;
+  for (const auto& [place, destination] : in_order) {
+    const std::string bytes = bytes_for(*destination, tensors);
+    files.emplace_back(destination->source).write(bytes);
   }
-  files.commit();
+  for (data::OutputFile& file : files) file.commit();
 }
 
 }  // namespace gradcast::cli
