@@ -44,6 +44,8 @@ struct Value {
 /// What a leaf is to the exporter and the optimizer.
 enum class Role : uint8_t { Constant, Input, Parameter, Buffer, Gradient, Generator };
 
+struct FirstValue;
+
 /// What a tensor with a role other than `Constant` carries.
 struct Identity {
   Role role = Role::Constant;
@@ -57,6 +59,7 @@ struct Identity {
   Tensor gradient;  ///< The slot that collects its gradient.
   /// Of a slot on the CPU that ops on another device read, such as a learning rate: its value there at some version.
   std::unique_ptr<std::pair<uint64_t, Value>> mirror;
+  std::shared_ptr<FirstValue> first_value;  ///< How a layer or `nn::init` set it. Only nn/ looks inside.
 };
 
 enum class Lineage : uint8_t {
