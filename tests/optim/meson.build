@@ -7,6 +7,6 @@ optimizer_cases = static_library(
   dependencies: test_deps,
   override_options: test_options,
 )
-sources = files('clip_grad_test.cpp', 'optimizer_test.cpp', 'problem.cpp', 'schedule_test.cpp')
+sources = files('clip_grad_test.cpp', 'float16_test.cpp', 'optimizer_test.cpp', 'problem.cpp', 'schedule_test.cpp')
 cases = optimizer_cases
 has_native_cases = false

@@ -1,5 +1,6 @@
 sources = files(
   'checkpoint_test.cpp',
+  'float16_test.cpp',
   'resume_test.cpp',
   'trainer_test.cpp',
 )

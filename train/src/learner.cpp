@@ -9,6 +9,7 @@
 
 #include "agreement.h"
 #include "autograd/slots.h"
+#include "kernels/dispatch.h"
 
 namespace gradcast::detail {
 namespace {
@@ -83,7 +84,9 @@ Pass forward_and_backward(const Learner& learner, const data::Batch& batch) {
   if (learner.max_grad_norm) {
     pass.gradient_witness = optim::clip_grad_norm_(parameters, *learner.max_grad_norm);
   } else {
-    for (const Tensor& parameter : parameters) pass.gradient_witness += sum(parameter.grad());
+    // Finite float16 gradients can have a sum that float16 cannot hold.
+    for (const Tensor& parameter : parameters)
+      pass.gradient_witness += sum(parameter.grad().to(working_type(parameter.dtype())));
   }
   return pass;
 }

@@ -1,6 +1,7 @@
 #include <gradcast/autograd.h>
 #include <gradcast/optim/clip_grad.h>
 
+#include "master_weights.h"
 #include "support.h"
 
 namespace gradcast::optim {
@@ -14,13 +15,13 @@ Tensor clip_grad_norm_(const std::vector<Tensor>& parameters, double max_norm, d
   const NoGrad no_grad;
   std::vector<Tensor> norms;
   for (const Tensor& parameter : parameters) {
-    if (const Tensor grad = parameter.grad(); grad.defined()) norms.push_back(norm(grad, norm_type));
+    if (const Tensor grad = parameter.grad(); grad.defined()) norms.push_back(norm(widen_float16(grad), norm_type));
   }
   if (norms.empty()) return scalar(0.0);
   Tensor total = norm(stack(norms), norm_type);
   const Tensor scale = minimum(max_norm / (total + 1e-6), 1);
   for (const Tensor& parameter : parameters) {
-    if (const Tensor grad = parameter.grad(); grad.defined()) parameter.set_grad(grad * scale);
+    if (const Tensor grad = parameter.grad(); grad.defined()) parameter.set_grad(widen_float16(grad) * scale);
   }
   return total;
 }

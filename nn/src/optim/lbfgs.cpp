@@ -4,6 +4,7 @@
 #include "autograd/replicas.h"
 #include "autograd/trace.h"
 #include "line_search.h"
+#include "master_weights.h"
 #include "support.h"
 
 namespace gradcast::optim {
@@ -16,22 +17,28 @@ double dot(const Tensor& a, const Tensor& b) { return sum(a * b).item<double>();
 double largest(const Tensor& x) { return max(abs(x)).item<double>(); }
 
 Tensor flattened(std::vector<Tensor> tensors) {
-  for (Tensor& tensor : tensors) tensor = tensor.detach().flatten();
+  for (Tensor& tensor : tensors) tensor = widen_float16(tensor.detach()).flatten();
   return cat(tensors);
 }
 
 /// The loss as a function of one vector that holds all parameters.
 class Objective {
  public:
-  Objective(const std::vector<Tensor>& parameters, const Closure& closure)
-      : parameters_(parameters), closure_(closure) {}
+  Objective(const ParamGroup& group, const Closure& closure)
+      : parameters_(group.parameters), states_(group.states), closure_(closure) {}
 
-  Tensor position() const { return flattened(parameters_); }
+  Tensor position() const {
+    std::vector<Tensor> values = parameters_;
+    for (size_t i = 0; i < values.size(); ++i) values[i] = precise_value(parameters_[i], states_[i]);
+    return flattened(values);
+  }
 
   void move_to(const Tensor& position) const {
     Dim start = 0;
-    for (const Tensor& parameter : parameters_) {
-      parameter.assign(position.narrow(0, start, parameter.numel()).reshape(parameter.shape()));
+    for (size_t i = 0; i < parameters_.size(); ++i) {
+      const Tensor& parameter = parameters_[i];
+      const Tensor value = position.narrow(0, start, parameter.numel()).reshape(parameter.shape());
+      assign_precisely(parameter, states_[i], value);
       start = start + parameter.numel();
     }
   }
@@ -56,6 +63,7 @@ class Objective {
 
  private:
   const std::vector<Tensor>& parameters_;
+  const std::vector<Slots>& states_;
   const Closure& closure_;
   int64_t evaluations_ = 0;
 };
@@ -122,8 +130,8 @@ class History {
 class LBFGSStep {
  public:
   /// Adds its state to `slots`. `zero` has as many elements as the parameters.
-  LBFGSStep(ParamGroup group, int64_t history_size, const Tensor& zero, Slots& slots)
-      : group_(std::move(group)),
+  LBFGSStep(const Optimizer& owner, int64_t history_size, const Tensor& zero, Slots& slots)
+      : owner_(owner),
         history_(history_size, zero, slots),
         iterations_(slots["n_iter"] = number_slot("n_iter", 0)),
         last_move_(slots["last_move"] = Buffer(zero, "last_move")),
@@ -133,18 +141,19 @@ class LBFGSStep {
     if (!closure) fail("LBFGS: found step(), expected step(closure), since it evaluates the loss many times");
     if (Trace::active() != nullptr) fail("LBFGS: it branches on the loss, so its step cannot be traced");
     const NoGrad no_grad;
-    const Device device = group_.parameters[0].device();
+    const Device device = group().parameters[0].device();
     history_.move_to(device);
     keep_on(device, last_move_);
     keep_on(device, last_grad_);
-    Objective objective(group_.parameters, closure);
+    Objective objective(group(), closure);
     Tensor first_loss = objective.loss();
     descend(objective, {.loss = first_loss.item<double>(), .grad = objective.grad()});
     return first_loss;
   }
 
  private:
-  double option(const char* name) const { return group_.hyperparameters.at(name).item<double>(); }
+  const ParamGroup& group() const { return owner_.groups()[0]; }
+  double option(const char* name) const { return group().hyperparameters.at(name).item<double>(); }
 
   void descend(Objective& objective, LinePoint here) const {
     const double least_change = option("tolerance_change");
@@ -177,7 +186,7 @@ class LBFGSStep {
       return LinePoint{at, loss, dot(grad, direction), grad};
     };
     std::optional<LinePoint> next;
-    if (group_.hyperparameters.contains("strong_wolfe")) {
+    if (group().hyperparameters.contains("strong_wolfe")) {
       const LinePoint start{0, here.loss, slope, here.grad};
       const Line line{start, evaluate, 1e-9 / largest(direction)};
       next = search_strong_wolfe(line, distance, option("max_eval") - objective.evaluations());
@@ -189,7 +198,7 @@ class LBFGSStep {
     return next;
   }
 
-  ParamGroup group_;
+  Optimizer owner_;  ///< A copy from before this step was set. It shares the group.
   History history_;
   Tensor iterations_, last_move_, last_grad_;
 };
@@ -211,7 +220,7 @@ LBFGS::LBFGS(const std::vector<Tensor>& parameters, const LBFGSOptions& options)
                         .scalars = {}};
   add_group(parameters, with_terms(rule, {{"strong_wolfe", options.line_search_fn == LineSearch::StrongWolfe}}));
   Slots slots;
-  LBFGSStep step(groups()[0], options.history_size, zeros_like(flattened(parameters)), slots);
+  LBFGSStep step(*this, options.history_size, zeros_like(flattened(parameters)), slots);
   replace_step(std::move(step), "lbfgs", slots);
 }
 

@@ -1,6 +1,7 @@
 #include <gradcast/autograd.h>
 #include <gradcast/optim/lookahead.h>
 
+#include "master_weights.h"
 #include "support.h"
 
 namespace gradcast::optim {
@@ -15,21 +16,32 @@ struct LookaheadStep {
     const NoGrad no_grad;
     // Each round starts from the parameters as they are, so weights that were loaded since construction count.
     const Tensor starts_round = position == 0;
-    for (const auto& [fast, slow] : weights) {
-      keep_on(fast.device(), slow);
-      slow.assign(where(starts_round, fast, slow));
-    }
+    for_each_weight([&](const Tensor& parameter, const Slots& state, const Tensor& slow) {
+      keep_on(parameter.device(), slow);
+      slow.assign(where(starts_round, precise_value(parameter, state), slow));
+    });
     Tensor loss = inner.step(closure);
     const Tensor ends_round = position + 1 >= k;
-    for (const auto& [fast, slow] : weights) fast.assign(where(ends_round, slow + alpha * (fast - slow), fast));
+    for_each_weight([&](const Tensor& parameter, const Slots& state, const Tensor& slow) {
+      const Tensor fast = precise_value(parameter, state);
+      assign_precisely(parameter, state, where(ends_round, slow + alpha * (fast - slow), fast));
+    });
     position.assign(where(ends_round, 0, position + 1));
     return loss;
+  }
+
+  template <class Visit>
+  void for_each_weight(const Visit& visit) const {
+    auto slow = slow_weights.begin();
+    for (const ParamGroup& group : inner.groups()) {
+      for (size_t i = 0; i < group.parameters.size(); ++i) visit(group.parameters[i], group.states[i], *slow++);
+    }
   }
 
   Optimizer inner;
   size_t group_count;
   Tensor k, alpha, position;
-  std::vector<std::pair<Tensor, Tensor>> weights{};
+  std::vector<Tensor> slow_weights{};
 };
 
 }  // namespace
@@ -42,9 +54,9 @@ Lookahead::Lookahead(const Optimizer& inner, const LookaheadOptions& options) : 
   Slots slots{{"k", step.k}, {"alpha", step.alpha}, {"position", step.position}};
   for (const ParamGroup& group : groups()) {
     for (const Tensor& parameter : group.parameters) {
-      const Buffer slow(zeros_like(parameter), "slow");
-      slots[message("slow.", step.weights.size())] = slow;
-      step.weights.emplace_back(parameter, slow);
+      const Buffer slow(zeros_like(widen_float16(parameter)), "slow");
+      slots[message("slow.", step.slow_weights.size())] = slow;
+      step.slow_weights.push_back(slow);
     }
   }
   replace_step(std::move(step), "lookahead", slots);

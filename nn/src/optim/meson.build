@@ -5,6 +5,7 @@ optim_sources = files(
   'lbfgs.cpp',
   'line_search.cpp',
   'lookahead.cpp',
+  'master_weights.cpp',
   'one_cycle.cpp',
   'optimizer.cpp',
   'plateau.cpp',

@@ -4,6 +4,7 @@
 
 #include "autograd/replicas.h"
 #include "autograd/slots.h"
+#include "master_weights.h"
 #include "support.h"
 
 namespace gradcast::optim {
@@ -31,9 +32,26 @@ void update_each_parameter(const std::vector<ParamGroup>& groups) {
       const Tensor grad = group.parameters[i].grad();
       if (!grad.defined()) continue;
       keep_with(group.parameters[i], group.states[i]);
-      group.update(group.parameters[i], maximize ? -grad : grad, group.states[i], group.hyperparameters);
+      update_precisely(group.update, group.parameters[i], maximize ? -grad : grad, group.states[i],
+                       group.hyperparameters);
     }
   }
+}
+
+// A state that was saved with parameters of another type, or by version 0.1.0, has other master weights or none.
+StateDict with_fitting_master_weights(StateDict state, const std::vector<ParamGroup>& groups) {
+  size_t index = 0;
+  for (const ParamGroup& group : groups) {
+    for (const Tensor& parameter : group.parameters) {
+      const std::string name = message("state.", index++, ".", master_weight);
+      if (parameter.dtype() == float16) {
+        state.try_emplace(name, read_slot(parameter));
+      } else {
+        state.erase(name);
+      }
+    }
+  }
+  return state;
 }
 
 }  // namespace
@@ -58,11 +76,19 @@ void Optimizer::add_group(const std::vector<Tensor>& parameters, const UpdateRul
       fail("optimizer: found ", describe(node), ", expected a Parameter or a tensor marked by requires_grad_()");
     if (!seen.insert(&node).second) fail("optimizer: ", describe(node), " is listed twice");
     Slots& state = group.states.emplace_back();
-    for (const auto& [name, value] : rule.moments) state[name] = Buffer(full_like(parameter, value), name);
+    for (const auto& [name, value] : rule.moments)
+      state[name] = Buffer(full_like(widen_float16(parameter), value), name);
     for (const auto& [name, value] : rule.scalars) state[name] = number_slot(name, value);
   }
   replicate(parameters);
   groups_->push_back(std::move(group));
+  match_master_weights();
+}
+
+void Optimizer::match_master_weights() const {
+  for (ParamGroup& group : *groups_) {
+    for (size_t i = 0; i < group.parameters.size(); ++i) match_master_weight(group.parameters[i], group.states[i]);
+  }
 }
 
 void Optimizer::replace_step(Step step, const std::string& name, const Slots& slots) {
@@ -82,6 +108,7 @@ void Optimizer::zero_grad() const {
 void Optimizer::step() const { step({}); }
 
 Tensor Optimizer::step(const Closure& closure) const {
+  match_master_weights();
   if (step_) return step_(closure);
   const GradMode with_grad(true);
   Tensor loss = closure ? closure() : Tensor();
@@ -97,6 +124,7 @@ void Optimizer::set_lr(double lr) const {
 }
 
 Slots Optimizer::slots() const {
+  match_master_weights();
   Slots all = step_slots_;
   size_t group_index = 0, parameter_index = 0;
   const auto add = [&](const char* kind, size_t index, const Slots& some) {
@@ -110,6 +138,9 @@ Slots Optimizer::slots() const {
 }
 
 StateDict Optimizer::state_dict() const { return save_slots(slots()); }
-void Optimizer::load_state_dict(const StateDict& state) const { load_slots("optimizer", slots(), state); }
+
+void Optimizer::load_state_dict(const StateDict& state) const {
+  load_slots("optimizer", slots(), with_fitting_master_weights(state, groups()));
+}
 
 }  // namespace gradcast::optim

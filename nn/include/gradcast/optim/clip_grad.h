@@ -6,7 +6,7 @@
 namespace gradcast::optim {
 
 /// Scales the gradients so that their norm, as one vector, is at most `max_norm`. Returns the norm that they had.
-/// `norm_type` may be infinity.
+/// `norm_type` may be infinity. The norm of float16 gradients is float32.
 GC_API Tensor clip_grad_norm_(const std::vector<Tensor>& parameters, double max_norm, double norm_type = 2);
 
 /// Limits each element of the gradients to [-clip_value, clip_value].

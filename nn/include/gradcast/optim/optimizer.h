@@ -9,7 +9,8 @@ namespace gradcast::optim {
 /// Slots by name.
 using Slots = std::map<std::string, Tensor, std::less<>>;
 
-/// Assigns one parameter and its state their next values. Gradients are off.
+/// Assigns one parameter and its state their next values. Gradients are off. For a float16 parameter it is given the
+/// float32 master weight and a float32 gradient.
 using Update =
     std::function<void(const Tensor& parameter, const Tensor& grad, const Slots& state, const Slots& hyperparameters)>;
 
@@ -21,7 +22,7 @@ struct UpdateRule {
   Update update;
   /// None may be negative, and one is "lr". With "maximize" among them, `update` is given the negated gradient.
   std::map<std::string, double> hyperparameters;
-  /// State of each parameter's shape and type.
+  /// State of each parameter's shape and type, or float32 for a float16 parameter.
   std::map<std::string, double> moments{};
   /// State that is one float64 for each parameter.
   std::map<std::string, double> scalars{{"step", 0}};
@@ -32,7 +33,7 @@ struct ParamGroup {
   std::vector<Tensor> parameters;
   /// 0-d float64 slots such as "lr", so that a change reaches traced steps too.
   Slots hyperparameters;
-  /// One entry per parameter.
+  /// One entry per parameter. That of a float16 parameter includes "float32_master", its value in float32.
   std::vector<Slots> states;
   Update update;
 };
@@ -74,6 +75,8 @@ class GC_API Optimizer {
   void replace_step(Step step, const std::string& name, const Slots& slots);
 
  private:
+  /// Follows parameters that were converted to or from float16.
+  void match_master_weights() const;
   Slots slots() const;
 
   std::shared_ptr<std::vector<ParamGroup>> groups_;
