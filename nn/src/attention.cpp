@@ -122,6 +122,7 @@ MultiheadAttention::MultiheadAttention(int64_t embed_dim, int64_t num_heads, con
   }
   if (options.bias) {
     in_proj_bias = Parameter(zeros({3 * embed_dim}), "in_proj_bias");
+    init::zeros_(in_proj_bias);  // A Sequential redraws a layer only if it knows how to make each of its slots.
     init::zeros_(out_proj.bias);
   }
   if (options.add_bias_kv) {

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "autograd/symbolic.h"
-#include "init_order.h"
+#include "first_value.h"
 
 namespace gradcast::detail {
 
@@ -13,7 +13,9 @@ namespace gradcast::detail {
 inline Parameter default_parameter(const char* name, const Shape& shape, const Dim& fan_in) {
   const double bound = sample(fan_in) > 0 ? 1 / std::sqrt(static_cast<double>(sample(fan_in))) : 0;
   Parameter parameter(zeros(shape), name);
-  initialize_slot(parameter, [bound](const Tensor& slot) { return (2 * rand(slot.shape()) - 1) * bound; });
+  initialize_slot(parameter, [bound](const Tensor& slot, const Generator& generator) {
+    return (2 * rand(slot.shape(), {generator}) - 1) * bound;
+  });
   return parameter;
 }
 

@@ -2,7 +2,7 @@
 #include <gradcast/nn/init.h>
 #include <gradcast/ops.h>
 
-#include "init_order.h"
+#include "first_value.h"
 #include "kernels/message.h"
 
 namespace gradcast::nn {
@@ -17,8 +17,9 @@ Embedding::Embedding(int64_t num_embeddings, int64_t embedding_dim, const Embedd
                  num_embeddings - 1);
   if (row < 0) row += num_embeddings;
   this->options.padding_idx = row;
-  detail::initialize_slot(
-      weight, [=](const Tensor& drawn) { return where(arange(num_embeddings).unsqueeze(1) == row, 0, drawn); });
+  detail::initialize_slot(weight, [=](const Tensor& drawn, const Generator& /*generator*/) {
+    return where(arange(num_embeddings).unsqueeze(1) == row, 0, drawn);
+  });
 }
 
 Tensor Embedding::forward(const Tensor& index) const { return embedding(index, weight, options.padding_idx); }

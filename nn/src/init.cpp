@@ -7,7 +7,7 @@
 #include <span>
 
 #include "autograd/node.h"
-#include "init_order.h"
+#include "first_value.h"
 
 // Only the four basic operations and square roots appear here, which round the same way on every platform.
 namespace gradcast::nn::init {
@@ -63,11 +63,11 @@ void orthonormalize(std::span<double> rows, size_t length) {
   }
 }
 
-Tensor orthogonal_like(const Tensor& weight, double gain) {
+Tensor orthogonal_like(const Tensor& weight, double gain, const Generator& generator) {
   const auto columns = static_cast<int64_t>(fans_of("orthogonal_", weight).in);
   const int64_t rows = sizes_of(weight)[0];
   const auto [count, length] = std::minmax(rows, columns);
-  std::vector<double> values = randn({count, length}, {.dtype = float64}).to_vector<double>();
+  std::vector<double> values = randn({count, length}, {generator, float64}).to_vector<double>();
   orthonormalize(values, length);
   const Tensor wide = tensor(values, {count, length}) * gain;
   return (rows <= columns ? wide : wide.t()).reshape(weight.shape());
@@ -88,21 +88,23 @@ double calculate_gain(Nonlinearity nonlinearity, double negative_slope) {
 }
 
 void constant_(const Tensor& slot, double value) {
-  initialize_slot(slot, [=](const Tensor& like) { return full_like(like, value); });
+  initialize_slot(slot, [=](const Tensor& like, const Generator& /*generator*/) { return full_like(like, value); });
 }
 void zeros_(const Tensor& slot) { constant_(slot, 0); }
 void ones_(const Tensor& slot) { constant_(slot, 1); }
 
 void uniform_(const Tensor& slot, double low, double high) {
   if (!(low <= high)) fail("uniform_: found the bounds ", low, " and ", high, ", expected the lower one first");
-  initialize_slot(slot,
-                  [=](const Tensor& like) { return rand(like.shape(), {.dtype = like.dtype()}) * (high - low) + low; });
+  initialize_slot(slot, [=](const Tensor& like, const Generator& generator) {
+    return rand(like.shape(), {generator, like.dtype()}) * (high - low) + low;
+  });
 }
 
 void normal_(const Tensor& slot, double mean, double stddev) {
   if (!(stddev >= 0)) fail("normal_: found the standard deviation ", stddev, ", expected 0 or more");
-  initialize_slot(slot,
-                  [=](const Tensor& like) { return randn(like.shape(), {.dtype = like.dtype()}) * stddev + mean; });
+  initialize_slot(slot, [=](const Tensor& like, const Generator& generator) {
+    return randn(like.shape(), {generator, like.dtype()}) * stddev + mean;
+  });
 }
 
 void xavier_uniform_(const Tensor& weight, double gain) {
@@ -122,7 +124,8 @@ void kaiming_normal_(const Tensor& weight, const KaimingOptions& options) {
 }
 
 void orthogonal_(const Tensor& weight, double gain) {
-  initialize_slot(weight, [=](const Tensor& like) { return orthogonal_like(like, gain); });
+  initialize_slot(
+      weight, [=](const Tensor& like, const Generator& generator) { return orthogonal_like(like, gain, generator); });
 }
 
 }  // namespace gradcast::nn::init

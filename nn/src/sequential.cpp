@@ -1,6 +1,6 @@
 #include <gradcast/nn/sequential.h>
 
-#include "init_order.h"
+#include "draw_order.h"
 #include "kernels/message.h"
 
 namespace gradcast::nn {
@@ -14,12 +14,14 @@ void Sequential::visit_members(MemberVisitor& visitor) {
   for (size_t i = 0; i < layers_.size(); ++i) visitor.visit(std::to_string(i), layers_[i]);
 }
 
-void Sequential::order_draws(std::initializer_list<bool> is_temporary) const {
-  std::vector<const ModuleBase*> fresh;
+void Sequential::order_draws(const std::vector<const ModuleBase*>& temporaries) const {
+  std::vector<const ModuleBase*> made_in_call;
   for (size_t i = 0; i < layers_.size(); ++i) {
-    if (is_temporary.begin()[i]) fresh.push_back(layers_[i].operator->());
+    if (temporaries[i] == nullptr) continue;
+    detail::note_temporary(*temporaries[i]);
+    made_in_call.push_back(layers_[i].operator->());
   }
-  detail::draw_in_order(fresh);
+  detail::put_draws_in_order(made_in_call);
 }
 
 size_t Sequential::position(int index) const {

@@ -1,4 +1,5 @@
 sources = files(
+  'first_weights_test.cpp',
   'init_test.cpp',
   'layer_table.cpp',
   'layer_test.cpp',

@@ -26,6 +26,7 @@ struct ModuleAccess {
   /// The same for every copy of a handle, so it finds a called module among `named_modules()`. A clone and the result
   /// of `in_eval_mode()` have their own.
   static const void* identity(const nn::ModuleBase& module) { return module.training_.get(); }
+  static auto& temporary_shares(const nn::ModuleBase& module) { return module.temporary_.shares; }
 };
 
 /// Such as "Conv2d", or the unqualified name of a user's class.

@@ -25,7 +25,21 @@ struct LoadResult {
 
 namespace detail {
 struct ModuleAccess;
-}
+
+/// What a temporary module holds for as long as it lives, so that its handles can be told from lasting ones. A copy of
+/// a temporary is none, and starts empty.
+struct TemporaryShares {
+  TemporaryShares() = default;
+  TemporaryShares(const TemporaryShares& /*other*/) {}
+  TemporaryShares& operator=(const TemporaryShares& /*other*/) {  // NOLINT(bugprone-unhandled-self-assignment)
+    shares.clear();
+    return *this;
+  }
+  ~TemporaryShares() = default;
+
+  std::vector<std::shared_ptr<const void>> shares;
+};
+}  // namespace detail
 
 namespace nn {
 
@@ -89,6 +103,7 @@ class GC_API ModuleBase {
   friend class Separator;
   friend struct detail::ModuleAccess;
   std::shared_ptr<bool> training_;
+  mutable detail::TemporaryShares temporary_;
 };
 
 /// The base of a module `Derived` that has a `forward` and lists its members with `GC_MEMBERS`.
@@ -126,6 +141,9 @@ class Module : public ModuleBase {
 }  // namespace nn
 
 namespace detail {
+
+/// Says that `module` is about to end, so that a Sequential need not keep its first weights for this handle's sake.
+GC_API void note_temporary(const nn::ModuleBase& module);
 
 /// Removes the first name from a list such as "body, head" and returns it.
 GC_API std::string take_member_name(std::string_view& names);

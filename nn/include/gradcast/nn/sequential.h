@@ -27,6 +27,11 @@ class GC_API AnyModule {
         }),
         call_([](ModuleBase& held, const Tensor& x) -> Tensor { return static_cast<Held&>(held)(x); }) {}
 
+  template <std::derived_from<ModuleBase> Held>
+  AnyModule(const Held&& module) : AnyModule(module) {
+    detail::note_temporary(module);
+  }
+
   template <class Function>
   requires(!std::derived_from<Function, ModuleBase> && !std::same_as<Function, AnyModule> &&
            std::is_invocable_r_v<Tensor, Function, const Tensor&>) AnyModule(Function function)
@@ -60,14 +65,17 @@ class GC_API AnyModule {
 class GC_API Sequential : public Module<Sequential> {
  public:
   Sequential() = default;
-  /// Layers that are made in the call get their first weights from left to right, whichever order the compiler makes
-  /// them in; they may be drawn again for that. Write braces, which fix the order, if a layer's constructor draws other
-  /// than through `nn::init`, or copies its first weights or computes from them.
+  /// gradcast's own layers that are made in the call get their first weights from left to right, whichever order the
+  /// compiler makes them in; they may be drawn again for that. A layer of your own class keeps the weights that it
+  /// drew, and so does any layer that something else holds too. Write braces, which fix the order, to get the same
+  /// weights from every compiler with such layers, or if a function computes from the weights of a layer that it
+  /// returns.
   template <class... Layers>
   requires(sizeof...(Layers) > 1) explicit Sequential(Layers&&... layers) : layers_{AnyModule(layers)...} {
-    order_draws({!std::is_lvalue_reference_v<Layers>...});
+    order_draws({temporary_module<Layers>(layers)...});
   }
   explicit Sequential(const AnyModule& only) : layers_{only} {}
+  explicit Sequential(const AnyModule&& only) : Sequential(only) { detail::note_temporary(only); }
 
   void push_back(AnyModule layer) { layers_.push_back(std::move(layer)); }
   int size() const { return static_cast<int>(layers_.size()); }
@@ -79,8 +87,18 @@ class GC_API Sequential : public Module<Sequential> {
   void visit_members(MemberVisitor& visitor) override;
 
  private:
+  /// Null for an argument that is named, or a function.
+  template <class Layer>
+  static const ModuleBase* temporary_module([[maybe_unused]] Layer& layer) {
+    if constexpr (!std::is_reference_v<Layer> && std::is_convertible_v<Layer&, const ModuleBase&>) {
+      return &static_cast<const ModuleBase&>(layer);
+    } else {
+      return nullptr;
+    }
+  }
+
   size_t position(int index) const;
-  void order_draws(std::initializer_list<bool> is_temporary) const;
+  void order_draws(const std::vector<const ModuleBase*>& temporaries) const;
 
   std::vector<AnyModule> layers_;
 };
