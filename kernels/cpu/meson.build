@@ -1,4 +1,12 @@
-cpu_sources = files('backend.cpp', 'chain.cpp', 'memory.cpp', 'scratch.cpp', 'system.cpp', 'thread_pool.cpp')
+cpu_sources = files(
+  'algorithm_choice.cpp',
+  'backend.cpp',
+  'chain.cpp',
+  'memory.cpp',
+  'scratch.cpp',
+  'system.cpp',
+  'thread_pool.cpp',
+)
 cpu_variants = []
 cpu_args = []
 

@@ -173,7 +173,7 @@ template <class T>
 void conv(const KernelCall& call) {
   Scratch scratch;
   const Geometry g(call.get<Window>(), call.in[0], call.out[0]);
-  if (std::is_same_v<T, float> && winograd::suits(g)) return winograd::conv(call, g);
+  if (std::is_same_v<T, float> && winograd::suits(g) && winograd::try_conv(call, g)) return;
   const int64_t in = g.in_channels / g.groups, out = g.out_channels / g.groups;
   const Sweeps sweeps = forward_sweeps(g);
   const T* weight = results_innermost<T>(call.in[1], {g.groups, out, in * volume(g.kernel)}, scratch);
@@ -184,7 +184,7 @@ template <class T>
 void conv_transpose(const KernelCall& call) {
   Scratch scratch;
   const Geometry g(call.get<Window>(), call.out[0], call.in[0]);
-  if (std::is_same_v<T, float> && winograd::suits(g)) return winograd::conv_transpose(call, g);
+  if (std::is_same_v<T, float> && winograd::suits(g) && winograd::try_conv_transpose(call, g)) return;
   const int64_t in = g.in_channels / g.groups, out = g.out_channels / g.groups, taps = volume(g.kernel);
   const Triple phases{std::min(g.stride[0], g.in[0]), std::min(g.stride[1], g.in[1]), std::min(g.stride[2], g.in[2])};
   auto* passes = scratch.take<Sweeps>(volume(phases));
@@ -241,7 +241,7 @@ void conv_weight_grad(const KernelCall& call) {
   const View &x = call.in[0], &grad = call.in[1];
   const Geometry g(call.get<Window>(), x, grad);
   if (grad.count() == 0) return zero(call.out[0]);
-  if (std::is_same_v<T, float> && winograd::suits(g)) return winograd::conv_weight_grad(call, g);
+  if (std::is_same_v<T, float> && winograd::suits(g) && winograd::try_conv_weight_grad(call, g)) return;
   const int64_t in = g.in_channels / g.groups, out = g.out_channels / g.groups, taps = volume(g.kernel);
   const Padding padding = window_padding(g);
   Scratch scratch;

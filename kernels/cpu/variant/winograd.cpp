@@ -1,5 +1,9 @@
 #include "winograd.h"
 
+#include <gradcast/cpu.h>
+
+#include <atomic>
+
 #include "padded_image.h"
 #include "product.h"
 #include "thread_pool.h"
@@ -36,6 +40,15 @@ struct Tiling {
   int64_t down, across, count;
 };
 
+/// The summed sizes of five points of a transformed tile, which between them depend on each of its pixels.
+FloatVec witness_of(const float* tile, int64_t step) {
+  const auto size_at = [=](int y, int x) { return abs(load(tile + (y * 6 + x) * step, Whole{})); };
+  return (size_at(0, 0) + size_at(0, 5)) + (size_at(5, 0) + size_at(5, 5)) + size_at(1, 1);
+}
+
+/// A pixel of 1e13 takes a sum of witnesses past this, and ordinary data stays far below it.
+constexpr float largest_witness = 1e11F;
+
 /// Transformed tiles, stored as [tile, point, channel].
 struct Block {
   Block(int64_t tiles, int64_t channels, Scratch& scratch)
@@ -45,19 +58,23 @@ struct Block {
         tile_step(points * point_step),
         data(scratch.take<float>(tiles * tile_step)) {}
 
+  /// False if a pixel is huge or NaN.
   template <class Transform>
-  [[gnu::flatten]] void fill(PaddedImage<float>& images, const Padding& padding, const Tiling& tiling, int64_t begin,
+  [[gnu::flatten]] bool fill(PaddedImage<float>& images, const Padding& padding, const Tiling& tiling, int64_t begin,
                              int64_t end) const {
     const int64_t cell = channels, line = padding.sizes[2] * channels, step = point_step;
+    FloatVec witnesses(0);
     for (int64_t tile = begin; tile < end; ++tile) {
       const Tiling::Corner corner = tiling.corner(tile);
       const float* from = images.get(corner.image) + corner.y * line + corner.x * cell;
       float* to = data + (tile - begin) * tile_step;
-      for_each_vector<float>(cell, [=](int64_t c, auto count) {
+      for_each_vector<float>(cell, [=, &witnesses](int64_t c, auto count) {
         transform<Transform>([=](int y, int x) { return load(from + y * line + x * cell + c, count); },
                              [=](int y, int x, FloatVec value) { store(to + (y * 6 + x) * step + c, value, Whole{}); });
+        witnesses = witnesses + witness_of(to + c, step);
       });
     }
+    return lane_sum(witnesses) < largest_witness;
   }
 
   int64_t channels, point_step, tile_step;
@@ -125,7 +142,7 @@ Filters transformed_filters(const View& weight, bool flipped, Scratch& scratch) 
   for (int64_t y = 0; y < rows; ++y) finish(call, to + y * line, cells * cell);
 }
 
-void convolve(const KernelCall& call, const Geometry& g, bool transposed) {
+bool try_convolve(const KernelCall& call, const Geometry& g, bool transposed) {
   Scratch scratch;
   const View& weight = call.in[1];
   const int source_axis = transposed ? 0 : 1, result_axis = 1 - source_axis;
@@ -141,6 +158,7 @@ void convolve(const KernelCall& call, const Geometry& g, bool transposed) {
   const Padding padding = transposed ? tiling.padding(g.out, {0, 2 - g.pad_begin[1], 2 - g.pad_begin[2]}, 6)
                                      : tiling.padding(g.in, g.pad_begin, 6);
   const int64_t most = tiles_at_once(g, 12);
+  std::atomic<bool> met_outlier = false;
   run_parts(parts_of(g, tiling), tiling.count, [&](int, int64_t begin, int64_t end) {
     Scratch local;
     PaddedImage<float> images(call.in[0], padding, local);
@@ -148,7 +166,8 @@ void convolve(const KernelCall& call, const Geometry& g, bool transposed) {
     const auto a_rows = even_offsets(most, in.tile_step, local), c_rows = even_offsets(most, out.tile_step, local);
     for (int64_t first = begin; first < end; first += most) {
       const int64_t tiles = std::min(most, end - first);
-      in.fill<FromInput>(images, padding, tiling, first, first + tiles);
+      if (!in.fill<FromInput>(images, padding, tiling, first, first + tiles)) met_outlier = true;
+      if (met_outlier) return;
       for (int64_t point = 0; point < points; ++point) {
         Panels<float> right = filters.at(point);
         right.columns = round_up(results, width<float>);
@@ -160,11 +179,13 @@ void convolve(const KernelCall& call, const Geometry& g, bool transposed) {
         write_tile(call, out.data + tile * out.tile_step, out.point_step, bias, tiling.corner(first + tile));
     }
   });
+  return !met_outlier;
 }
 
 }  // namespace
 
 bool suits(const Geometry& g) {
+  if (!is_winograd_enabled()) return false;
   constexpr Triple ones{1, 1, 1};
   if (g.kernel != Triple{1, 3, 3} || g.stride != ones || g.dilation != ones || g.groups != 1) return false;
   if (g.in[0] != 1 || g.out[0] != 1 || g.pad_begin[1] > 2 || g.pad_begin[2] > 2) return false;
@@ -175,11 +196,11 @@ bool suits(const Geometry& g) {
   return points * (tiles * (in + 8) * (out + 8) + 8 * in * out) < 0.8 * 9 * pixels * in * out;
 }
 
-void conv(const KernelCall& call, const Geometry& g) { convolve(call, g, false); }
+bool try_conv(const KernelCall& call, const Geometry& g) { return try_convolve(call, g, false); }
 
-void conv_transpose(const KernelCall& call, const Geometry& g) { convolve(call, g, true); }
+bool try_conv_transpose(const KernelCall& call, const Geometry& g) { return try_convolve(call, g, true); }
 
-void conv_weight_grad(const KernelCall& call, const Geometry& g) {
+bool try_conv_weight_grad(const KernelCall& call, const Geometry& g) {
   Scratch scratch;
   const Tiling tiling(g.batch, g.out);
   const Padding input_padding = tiling.padding(g.in, g.pad_begin, 6), grad_padding = tiling.padding(g.out, {}, side);
@@ -189,14 +210,16 @@ void conv_weight_grad(const KernelCall& call, const Geometry& g) {
   // Each thread has sums of its own, as [point, source channel, result channel].
   auto* sums = scratch.take<float>(parts * points * step);
   const auto a_rows = even_offsets(sources, 1, scratch), c_rows = even_offsets(sources, columns, scratch);
+  std::atomic<bool> met_outlier = false;
   run_parts(parts, tiling.count, [&](int part, int64_t begin, int64_t end) {
     Scratch local;
     PaddedImage<float> images(call.in[0], input_padding, local), grads(call.in[1], grad_padding, local);
     const Block in(most, sources, local), out(most, results, local);
     for (int64_t first = begin; first < end; first += most) {
       const int64_t tiles = std::min(most, end - first);
-      in.fill<FromInput>(images, input_padding, tiling, first, first + tiles);
-      out.fill<FromResultGrad>(grads, grad_padding, tiling, first, first + tiles);
+      if (!in.fill<FromInput>(images, input_padding, tiling, first, first + tiles)) met_outlier = true;
+      if (!out.fill<FromResultGrad>(grads, grad_padding, tiling, first, first + tiles)) met_outlier = true;
+      if (met_outlier) return;
       for (int64_t point = 0; point < points; ++point) {
         Product<float>{.a = in.data + point * in.point_step,
                        .a_rows = a_rows,
@@ -211,6 +234,7 @@ void conv_weight_grad(const KernelCall& call, const Geometry& g) {
       }
     }
   });
+  if (met_outlier) return false;
 
   auto* taps = scratch.take<float>(sources * 9 * results);
   parallel_for(sources, parts * points * results, [&](int64_t begin, int64_t end) {
@@ -230,6 +254,7 @@ void conv_weight_grad(const KernelCall& call, const Geometry& g) {
   });
   copy({call.out[0].data, float32, {results, sources * 9}, {sources * 9, 1}},
        {taps, float32, {results, sources * 9}, {1, results}});
+  return true;
 }
 
 }  // namespace gradcast::detail::cpu::winograd
