@@ -1,4 +1,5 @@
 sources = files(
+  'precision_test.cpp',
   'session_test.cpp',
   'verify_test.cpp',
 )

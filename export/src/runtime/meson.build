@@ -3,6 +3,7 @@ export_sources += files(
   'library.cpp',
   'live_model.cpp',
   'model_file.cpp',
+  'norm_rounding.cpp',
   'session.cpp',
   'verify.cpp',
 )

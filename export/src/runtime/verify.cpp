@@ -6,6 +6,7 @@
 #include "export/lower.h"
 #include "live_model.h"
 #include "model_file.h"
+#include "norm_rounding.h"
 
 namespace gradcast {
 
@@ -28,6 +29,8 @@ std::string at_sizes(const AxisSizes& sizes) {
   return text;
 }
 
+std::string exposed_name(ValueId value) { return message("verify:", value); }
+
 /// Makes an output of each value that an op computes and another reads. Unread ones may have no form in ONNX.
 Graph with_all_outputs(const LiveModel& live) {
   Graph graph = live.graph();
@@ -41,10 +44,20 @@ Graph with_all_outputs(const LiveModel& live) {
     for (const ValueId output : op.outputs) {
       if (!is_read[output] || live.is_random(output)) continue;
       graph.outputs.push_back(output);
-      graph.output_names.push_back(message("verify:", output));
+      graph.output_names.push_back(exposed_name(output));
     }
   }
   return graph;
+}
+
+/// The op's inputs as ONNX Runtime had them. It returns only those that another op computed.
+Tensors inputs_in_runtime(const Graph::Op& op, const Results& found, const Tensors& values) {
+  Tensors inputs;
+  for (const ValueId input : op.inputs) {
+    const auto computed = found.find(exposed_name(input));
+    inputs.push_back(computed == found.end() ? values[input].to(Device{}) : computed->second);
+  }
+  return inputs;
 }
 
 double default_tolerance(const Graph& graph, const ExportOptions& options) {
@@ -145,9 +158,11 @@ class Verifier {
       if (difference.empty()) continue;
       const auto& op = maker_of(exposed.outputs[i], exposed.ops);
       const auto& node = maker_of(name, model->nodes);
+      const Tensors inputs = inputs_in_runtime(op, found, values);
+      const std::string rounding = norm_rounding_cause(*model, op, inputs, found.at(name), comparison_);
       return message("The first node that differs is '", node.name, "' (", node.op_type, "), the end of the op ",
                      op.kind, op.scope.empty() ? "" : message(" in the module '", op.scope, "'"), ": its result ",
-                     difference);
+                     difference, rounding.empty() ? "" : ". ", rounding);
     }
     return "Every node of a plain export agrees, so optimize, float16_weights or as_float32 makes the difference";
   }
