@@ -40,10 +40,15 @@ struct Tiling {
   int64_t down, across, count;
 };
 
-/// The summed sizes of five points of a transformed tile, which between them depend on each of its pixels.
+/// The size of the few points of a transformed tile that between them depend on each of its pixels.
+template <class Transform>
 FloatVec witness_of(const float* tile, int64_t step) {
   const auto size_at = [=](int y, int x) { return abs(load(tile + (y * 6 + x) * step, Whole{})); };
-  return (size_at(0, 0) + size_at(0, 5)) + (size_at(5, 0) + size_at(5, 5)) + size_at(1, 1);
+  if constexpr (std::is_same_v<Transform, FromResultGrad>) {
+    return size_at(1, 1);
+  } else {
+    return (size_at(0, 0) + size_at(0, 5)) + (size_at(5, 0) + size_at(5, 5));
+  }
 }
 
 /// A pixel of 1e13 takes a sum of witnesses past this, and ordinary data stays far below it.
@@ -71,7 +76,7 @@ struct Block {
       for_each_vector<float>(cell, [=, &witnesses](int64_t c, auto count) {
         transform<Transform>([=](int y, int x) { return load(from + y * line + x * cell + c, count); },
                              [=](int y, int x, FloatVec value) { store(to + (y * 6 + x) * step + c, value, Whole{}); });
-        witnesses = witnesses + witness_of(to + c, step);
+        witnesses = witnesses + witness_of<Transform>(to + c, step);
       });
     }
     return lane_sum(witnesses) < largest_witness;
