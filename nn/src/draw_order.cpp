@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <typeinfo>
-#include <unordered_set>
 
 #include "autograd/node.h"
 #include "autograd/trace.h"
@@ -117,11 +116,11 @@ void put_draws_in_order(const std::vector<const nn::ModuleBase*>& modules) {
   }
   const std::optional<std::vector<Draw>> ordered = in_generator_order(taken);
   if (!ordered) return;
-  std::unordered_set<const Tensor*> changed;
+  SlotMembers changed;
   for (size_t i = 0; i < taken.size(); ++i) {
     if (*taken[i].draw == (*ordered)[i]) continue;
     *taken[i].draw = (*ordered)[i];
-    changed.insert(taken[i].slot);
+    changed.push_back(taken[i].slot);
   }
   for (const Tensor* slot : changed) repeat_initialization(*slot);
 }
