@@ -50,6 +50,16 @@ TEST_CASE("an exported training step keeps a float16 weight's master, and yields
   }
 }
 
+TEST_CASE("a float16 training step with running statistics verifies") {
+  manual_seed(1);
+  const nn::Sequential net(nn::Linear(3, 4), nn::BatchNorm1d(4), nn::Linear(4, 2));
+  net.to(float16);
+  const optim::SGD sgd(net.parameters(), {.momentum = 0.9});
+  const auto loss = [&](const Tensor& x) { return mean(square(net(x))); };
+  const Exportable source = training_step(net, sgd, loss, {randn({8, 3}).to(float16)});
+  for (const bool optimize : {false, true}) CHECK(complaint_about(source, {{.optimize = optimize}}) == "");
+}
+
 TEST_CASE("a variance that LayerNormalization loses is named, and both remedies work") {
   const Tensor x = (30000 + arange(4, float32)).unsqueeze(0);
   const nn::LayerNorm layer(4);

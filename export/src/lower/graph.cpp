@@ -78,6 +78,11 @@ Model lower(const Graph& graph, int opset) {
   }
   for (const std::string& name : graph.output_names) reserved(model, "output", name);
   name_weights(model, graph, names);
+  for (const Graph::Input& input : graph.inputs) {
+    // ONNX Runtime 1.24 crashes on loading a Cast that reads an optional float16 input and has one reader.
+    const ValueType& type = graph.values[input.value];
+    if (input.fallback.defined() && type.dtype == float16) names[input.value] = reshape(model, input.name, type);
+  }
   const Names outputs = lower_ops(model, graph, names);
   require_unpinned(graph);
   for (size_t i = 0; i < outputs.size(); ++i)
