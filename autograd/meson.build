@@ -1,55 +1,39 @@
 autograd_includes = include_directories('include', 'internal')
+subdir('src/ops')
 subdir('src/passes')
+subdir('src/sizes')
+
 layers += static_library(
   'gradcast_autograd',
   files(
     'src/anomaly.cpp',
     'src/backward.cpp',
-    'src/dim.cpp',
-    'src/distributions.cpp',
+    'src/dead_history.cpp',
     'src/function.cpp',
     'src/gradcheck.cpp',
     'src/graph.cpp',
     'src/node.cpp',
-    'src/ops/assemble.cpp',
-    'src/ops/attention.cpp',
-    'src/ops/binary.cpp',
-    'src/ops/conv.cpp',
-    'src/ops/custom.cpp',
-    'src/ops/einsum.cpp',
-    'src/ops/exchange.cpp',
-    'src/ops/index.cpp',
-    'src/ops/line.cpp',
-    'src/ops/logic.cpp',
-    'src/ops/matrix.cpp',
-    'src/ops/norm.cpp',
-    'src/ops/pool.cpp',
-    'src/ops/random.cpp',
-    'src/ops/recurrent.cpp',
-    'src/ops/reduce.cpp',
-    'src/ops/resize.cpp',
-    'src/ops/slicing.cpp',
-    'src/ops/softmax.cpp',
-    'src/ops/source.cpp',
-    'src/ops/spectral.cpp',
-    'src/ops/statistics.cpp',
-    'src/ops/support.cpp',
-    'src/ops/unary.cpp',
-    'src/ops/update.cpp',
-    'src/ops/view.cpp',
-    'src/ops/window.cpp',
     'src/placement.cpp',
     'src/print.cpp',
     'src/replicas.cpp',
     'src/run_op.cpp',
-    'src/settle_sizes.cpp',
-    'src/size_constraints.cpp',
-    'src/size_expression.cpp',
     'src/slots.cpp',
     'src/tensor.cpp',
     'src/trace.cpp',
   ),
+  size_sources,
+  include_directories: autograd_includes,
+  dependencies: [kernels],
+)
+
+# Code that is compiled with this cannot see what a symbolic size is at present, so it cannot branch on that.
+without_samples = ['-DGC_NO_SAMPLES']
+layers += static_library(
+  'gradcast_ops',
+  files('src/distributions.cpp'),
+  op_sources,
   pass_sources,
+  cpp_args: without_samples,
   include_directories: autograd_includes,
   dependencies: [kernels],
 )

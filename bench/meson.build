@@ -27,4 +27,5 @@ executable(
   dependencies: [gradcast_dep, threads],
   implicit_include_directories: false,
 )
+executable('symbolic_sizes', 'symbolic_sizes.cpp', dependencies: gradcast_dep, implicit_include_directories: false)
 executable('large_export', 'large_export.cpp', dependencies: gradcast_dep, implicit_include_directories: false)

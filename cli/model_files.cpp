@@ -5,6 +5,8 @@
 #include <gradcast/import/read.h>
 
 #include <algorithm>
+#include <cstdio>
+#include <sstream>
 
 #include "tensor_files.h"
 
@@ -78,7 +80,14 @@ OnnxModel exported(const Model& model, const AxisSizes& sizes, const ExportOptio
   return sizes.empty() ? to_onnx(model, options) : to_onnx(model, samples_for(model, sizes), options);
 }
 
+static void warn_of_guards(const OnnxModel& model) {
+  std::istringstream guards(summarize(model).metadata[guards_key]);
+  for (std::string guard; std::getline(guards, guard);)
+    std::fprintf(stderr, "gradcast: warning: the file runs only where %s\n", printable(guard).c_str());
+}
+
 void save(const OnnxModel& model, const SaveArguments& arguments) {
+  warn_of_guards(model);
   model.save(arguments.path,
              {.external_data = arguments.external_data ? ExternalData::Always : ExternalData::WhenNeeded});
 }

@@ -3,6 +3,7 @@ layers += static_library(
   'gradcast_compile',
   files(
     'src/devices.cpp',
+    'src/dynamic_sizes.cpp',
     'src/fusion.cpp',
     'src/plan.cpp',
     'src/plan_cache.cpp',

@@ -5,29 +5,25 @@ export_sources = files(
   'src/export.cpp',
   'src/gradients.cpp',
   'src/listing.cpp',
-  'src/lower/elementwise.cpp',
-  'src/lower/graph.cpp',
-  'src/lower/index.cpp',
-  'src/lower/layers.cpp',
-  'src/lower/recurrent.cpp',
-  'src/lower/reduce.cpp',
-  'src/lower/registry.cpp',
-  'src/lower/source.cpp',
-  'src/lower/spectral.cpp',
-  'src/lower/stand_in_types.cpp',
-  'src/lower/view.cpp',
-  'src/lower/window.cpp',
-  'src/model_builder.cpp',
   'src/samples.cpp',
 )
 subdir('src/check')
 subdir('src/files')
+subdir('src/lower')
 subdir('src/runtime')
 
 layers += static_library(
   'gradcast_export',
   export_sources,
   cpp_args: '-DGC_VERSION="@0@"'.format(meson.project_version()),
+  include_directories: export_includes,
+  dependencies: export_deps,
+)
+layers += static_library(
+  'gradcast_lowering',
+  files('src/model_builder.cpp'),
+  lowering_sources,
+  cpp_args: without_samples,
   include_directories: export_includes,
   dependencies: export_deps,
 )

@@ -1,6 +1,6 @@
 import_includes = include_directories('include', 'internal')
-import_sources = files('src/call.cpp', 'src/known_values.cpp', 'src/model.cpp', 'src/program.cpp', 'src/reexport.cpp')
-import_sources += files('src/summary.cpp')
+import_sources = files('src/model.cpp', 'src/reexport.cpp', 'src/summary.cpp')
+translation_sources = files('src/budget.cpp', 'src/call.cpp', 'src/known_values.cpp', 'src/program.cpp')
 subdir('src/files')
 subdir('src/operators')
 subdir('src/rewrites')
@@ -10,5 +10,12 @@ layers += static_library(
   import_sources,
   include_directories: [import_includes, include_directories('src')],
   dependencies: [export, onnx_proto],
+)
+layers += static_library(
+  'gradcast_translation',
+  translation_sources,
+  cpp_args: without_samples,
+  include_directories: [import_includes, include_directories('src')],
+  dependencies: export,
 )
 importer = declare_dependency(include_directories: import_includes, dependencies: export)

@@ -23,6 +23,7 @@ layers += static_library(
     'src/type_name.cpp',
   ),
   optim_sources,
+  cpp_args: without_samples,
   include_directories: nn_includes,
   dependencies: [autograd],
 )

@@ -11,7 +11,7 @@ test_args = ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS']
 support = static_library(
   'support',
   # In a unity build, the file that asks for doctest's implementation must come first.
-  files('support/main.cpp', 'support/judges.cpp', 'support/testing.cpp'),
+  files('support/main.cpp', 'support/judges.cpp', 'support/running.cpp', 'support/testing.cpp'),
   cpp_args: test_args,
   dependencies: test_deps,
   override_options: test_options,
@@ -35,7 +35,7 @@ if is_wasm
 endif
 
 programs = []
-foreach folder : ['kernels', 'autograd', 'op_table', 'compile', 'nn', 'optim', 'data', 'train', 'export', 'passes', 'checker', 'files', 'runtime', 'import']
+foreach folder : ['kernels', 'autograd', 'op_table', 'compile', 'nn', 'optim', 'data', 'train', 'export', 'sizes', 'passes', 'checker', 'files', 'runtime', 'import']
   link_args = []
   cases = []
   subdir(folder)

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "autograd/value.h"
+
 namespace gradcast::detail {
 namespace {
 

@@ -11,11 +11,21 @@
 #include "autograd/run_op.h"
 #include "autograd/slots.h"
 #include "autograd/trace.h"
+#include "autograd/value.h"
+#include "dead_history.h"
 
 namespace gradcast::detail {
 namespace {
 
 thread_local bool grad_enabled = true;
+
+bool was_repeated(const Dim& size, const Dim& broadcast_size) {
+  if (always_equal(size, broadcast_size)) return false;
+  if (always_equal(size, 1)) return true;
+  constexpr const char* reason = "the gradient of an op that may broadcast";
+  if (decide(equal(size, broadcast_size), reason)) return false;
+  return decide(equal(size, 1), reason);
+}
 
 // Sums away the axes along which the input was broadcast.
 Tensor fitted_to(const Tensor& input, Tensor gradient) {
@@ -23,8 +33,7 @@ Tensor fitted_to(const Tensor& input, Tensor gradient) {
     const int extra = gradient.dim() - input.dim();
     Axes axes;
     for (int axis = 0; axis < gradient.dim(); ++axis) {
-      if (axis < extra || (always_equal(input.size(axis - extra), 1) && !always_equal(gradient.size(axis), 1)))
-        axes.push_back(axis);
+      if (axis < extra || was_repeated(input.size(axis - extra), gradient.size(axis))) axes.push_back(axis);
     }
     if (!axes.empty()) gradient = gradient.sum(axes, axes.size() > extra);
     if (gradient.dim() > input.dim()) gradient = gradient.reshape(input.shape());
@@ -68,25 +77,25 @@ class BackwardPass {
       const auto entry = pending_.extract(pending_.begin());
       const auto& [tensor, grads] = entry.mapped();
       const Node& node = node_of(tensor);
-      bool is_target = false;
-      for (auto [target, end] = target_positions_.equal_range(&node); target != end; ++target) {
+      for (auto [target, end] = target_positions_.equal_range(&node); target != end; ++target)
         results_[target->second] = grads[TensorAccess::index(targets_[target->second])];
-        is_target = true;
-      }
       if (node.identity) {
         if (targets_.empty() && tensor.requires_grad()) collected.emplace_back(tensor, grads[0]);
       } else if (node.history != Lineage::Freed) {
         propagate(tensor, grads);
-      } else if (!is_target) {
-        fail(
-            "backward: the history of a ", node.kind, " result of shape ", tensor.shape(),
-            " was freed by an earlier backward; detach() values that are carried over, or pass {.retain_graph = true}");
+      } else if (may_hide_a_target(node)) {
+        fail("backward: part of the history was freed by an earlier backward; detach() values that are carried over, ",
+             "or pass {.retain_graph = true}");
       }
     }
+    if (!retain_) note_freed_history();
     if (!collected.empty()) exchange_gradients(collected);
     for (const auto& [tensor, gradient] : collected) accumulate_gradient(tensor, gradient);
     return results_;
   }
+
+  /// Whether an output was computed from the target, even if no gradient flows that way.
+  bool leads_to(const Tensor& target) const { return on_path_.contains(&node_of(target)); }
 
  private:
   struct Pending {
@@ -95,15 +104,15 @@ class BackwardPass {
   };
 
   void find_paths_to_targets(std::span<const Tensor> outputs) {
-    uint64_t oldest = UINT64_MAX;
+    oldest_target_ = UINT64_MAX;
     for (size_t i = 0; i < targets_.size(); ++i) {
       target_positions_.emplace(&node_of(targets_[i]), i);
-      oldest = std::min(oldest, node_of(targets_[i]).sequence);
+      oldest_target_ = std::min(oldest_target_, node_of(targets_[i]).sequence);
     }
     std::vector<const Node*> nodes;
     std::unordered_set<const Node*> seen;
     const auto visit = [&](const Node& node) {
-      if (node.sequence >= oldest && seen.insert(&node).second) nodes.push_back(&node);
+      if (node.sequence >= oldest_target_ && seen.insert(&node).second) nodes.push_back(&node);
     };
     for (const Tensor& output : outputs) visit(node_of(output));
     for (size_t next = 0; next < nodes.size(); ++next) {  // NOLINT(modernize-loop-convert): the list grows
@@ -113,8 +122,7 @@ class BackwardPass {
     }
     std::sort(nodes.begin(), nodes.end(), [](const Node* a, const Node* b) { return a->sequence < b->sequence; });
     for (const Node* node : nodes) {
-      // A freed history may have led to a target.
-      if (target_positions_.contains(node) || node->history == Lineage::Freed ||
+      if (target_positions_.contains(node) || may_hide_a_target(*node) ||
           std::any_of(node->inputs.begin(), node->inputs.end(), [&](const Edge& edge) { return is_needed(edge); })) {
         on_path_.insert(node);
       }
@@ -133,6 +141,10 @@ class BackwardPass {
         path.emplace_back(&node_of(edge.tensor), 0);
       }
     }
+  }
+
+  bool may_hide_a_target(const Node& node) const {
+    return node.history == Lineage::Freed && (targets_.empty() || oldest_target_ < node.lost_before);
   }
 
   bool is_needed(const Edge& edge) const {
@@ -160,14 +172,11 @@ class BackwardPass {
     for (size_t i = 0; i < std::min(gradients.size(), inputs_.size()); ++i) {
       if (needed_[i] && gradients[i].defined()) add(inputs_[i], fitted_to(inputs_[i], gradients[i]));
     }
-    if (!retain_) {
-      node.inputs.clear();
-      node.history = Lineage::Freed;
-      node.depth = 0;
-    }
+    if (!retain_) free_history(node, node.sequence);
   }
 
   std::span<const Tensor> targets_;
+  uint64_t oldest_target_ = 0;
   Tensors results_;
   bool retain_;
   std::unordered_multimap<const Node*, size_t> target_positions_;
@@ -184,7 +193,7 @@ Tensor first_gradient(const char* caller, const Tensor& output, const Tensor& gi
          ": the tensor does not require a gradient: it depends on no unfrozen parameter, or was computed under NoGrad");
   }
   if (!given.defined()) {
-    if (value_of(output).view.count() != 1) {
+    if (!require(equal(output.numel(), 1), caller, ", which needs one element")) {
       fail(caller, ": found shape ", output.shape(),
            ", expected one element; sum it, or pass the gradient that flows into it");
     }
@@ -194,6 +203,13 @@ Tensor first_gradient(const char* caller, const Tensor& output, const Tensor& gi
     fail(caller, ": the tensor has shape ", output.shape(), ", but its gradient has ", given.shape());
   }
   return given.to(output.dtype()).to(output.device());
+}
+
+// The slope of a piecewise linear function is computed without its argument, yet has a derivative by it, which is zero.
+Tensor depending_on(const Tensors& outputs, const Tensor& gradient) {
+  Tensors inputs{gradient};
+  for (const Tensor& output : outputs) inputs.push_back(output.to(gradient.device()));
+  return run_op({OpKind::Identity, {}, inputs, {}})[0];
 }
 
 }  // namespace
@@ -262,9 +278,11 @@ std::vector<Tensor> grad(const std::vector<Tensor>& outputs, const std::vector<T
   }
   Tensors gradients = pass.run();
   for (size_t i = 0; i < inputs.size(); ++i) {
+    if (!gradients[i].defined() && pass.leads_to(inputs[i])) gradients[i] = zeros_like(inputs[i]);
     if (!gradients[i].defined() && !options.allow_unused) {
       fail("grad: no output depends on input ", i, "; pass {.allow_unused = true} if that is intended");
     }
+    if (gradients[i].defined() && options.create_graph) gradients[i] = depending_on(outputs, gradients[i]);
   }
   return gradients;
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "autograd/rules.h"
+#include "autograd/value.h"
 
 namespace gradcast::detail {
 namespace {

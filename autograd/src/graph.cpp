@@ -6,6 +6,7 @@
 
 #include "autograd/run_op.h"
 #include "autograd/trace.h"
+#include "autograd/value.h"
 
 namespace gradcast::detail {
 namespace {
@@ -38,9 +39,6 @@ class GraphBuilder {
   }
 
  private:
-  // A read of an assigned slot is its new value; the edge to the slot serves backward only.
-  static size_t input_count(const Node& node) { return node.kind == OpKind::Assigned ? 1 : node.inputs.size(); }
-
   ValueId id_of(const Tensor& tensor) const { return first_values_.at(&node_of(tensor)) + TensorAccess::index(tensor); }
 
   void walk(const Tensor& root) {
@@ -54,7 +52,7 @@ class GraphBuilder {
         int index = 0;
         for (ValueId value : add_values(node))
           graph_.weights.push_back({value, TensorAccess::sibling(*tensor, index++)});
-      } else if (next_input < input_count(node)) {
+      } else if (next_input < node.operands().size()) {
         path.emplace_back(&node.inputs[next_input++].tensor, 0);
       } else {
         add_node(*tensor, path.size() > 1 ? &node_of(*path[path.size() - 2].first) : nullptr);
@@ -88,7 +86,7 @@ class GraphBuilder {
       graph_.weights.push_back({outputs[0], tensor});
     } else {
       Graph::Op op{node.kind, node.attributes, {}, node.sizes, std::move(outputs), node.sequence};
-      for (const Edge& edge : std::span(node.inputs).first(input_count(node))) {
+      for (const Edge& edge : node.operands()) {
         op.inputs.push_back(id_of(edge.tensor));
         if (!node_of(edge.tensor).is_slot()) continue;
         uint64_t& oldest = oldest_versions_.try_emplace(&node_of(edge.tensor), edge.version).first->second;

@@ -1,4 +1,4 @@
-#include "autograd/node.h"
+#include "autograd/value.h"
 
 #include <atomic>
 #include <mutex>
@@ -14,7 +14,16 @@ thread_local std::vector<std::vector<Edge>>* dying_edges = nullptr;
 
 }  // namespace
 
-Node::Node() : sequence(next_sequence.fetch_add(1, std::memory_order_relaxed)) {}
+Edge::Edge(Tensor tensor, uint64_t version, bool wants_grad)
+    : tensor(std::move(tensor)), version(version), wants_grad(wants_grad) {
+  node_of(this->tensor).readers.fetch_add(1, std::memory_order_relaxed);
+}
+
+Edge::~Edge() {
+  if (tensor.defined()) node_of(tensor).readers.fetch_sub(1, std::memory_order_relaxed);
+}
+
+Node::Node() : sequence(next_sequence.fetch_add(1, std::memory_order_relaxed)), pruned_at(sequence) {}
 
 Node::~Node() {
   if (inputs.empty()) return;
@@ -65,6 +74,27 @@ Tensor make_leaf(Value value, Role role, const std::string& name) {
   identity.role = role;
   identity.name = name;
   return leaf;
+}
+
+bool has_elements(const Tensor& tensor) { return value_of(tensor).storage != nullptr; }
+bool shares_memory(const Tensor& tensor) { return value_of(tensor).storage.use_count() > 1; }
+bool is_strided(const Tensor& tensor) { return has_elements(tensor) && !is_row_major(value_of(tensor).view); }
+
+const View& view_of(const Tensor& tensor) {
+  const Value& value = value_of(tensor);
+  for (int axis = 0; value.symbolic && axis < value.view.rank(); ++axis)
+    pin((*value.symbolic)[axis], "reading its elements");
+  return value.view;
+}
+
+Tensor slot_like(const Tensor& slot, const Tensor& constant) {
+  return make_leaf(value_of(constant), node_of(slot).role(), node_of(slot).identity->name);
+}
+
+void take_kernel_sizes(OpKind kind, Attributes& attributes, std::span<const View> inputs) {
+  if (kind != OpKind::Conv && kind != OpKind::ConvTranspose) return;
+  Spatial& kernel = std::get<Window>(attributes).kernel;
+  for (int axis = 0; axis < kernel.size(); ++axis) kernel[axis] = inputs[1].sizes[axis + 2];
 }
 
 Tensor snapshot(const Tensor& tensor) {

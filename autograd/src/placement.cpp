@@ -4,6 +4,7 @@
 
 #include "autograd/run_op.h"
 #include "autograd/trace.h"
+#include "autograd/value.h"
 
 namespace gradcast::detail {
 namespace {
@@ -77,9 +78,9 @@ Tensor operand_on(const Tensor& tensor, Device device) {
   if (!node.is_slot() || tensor.device() == device) return make_leaf(moved(value_of(tensor), device));
   const std::lock_guard lock(mirrors_mutex);
   auto& mirror = node.identity->mirror;
-  if (!mirror || mirror->first != node.identity->version || mirror->second.view.device != device)
-    mirror = std::make_unique<std::pair<uint64_t, Value>>(node.identity->version, moved(value_of(tensor), device));
-  return make_leaf(mirror->second);
+  if (!mirror || mirror->version != node.identity->version || mirror->value.view.device != device)
+    mirror = std::make_shared<Mirror>(Mirror{node.identity->version, moved(value_of(tensor), device)});
+  return make_leaf(mirror->value);
 }
 
 }  // namespace gradcast::detail

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <ostream>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 #include "kernels/dispatch.h"
 
 namespace gradcast {

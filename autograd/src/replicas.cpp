@@ -8,6 +8,7 @@
 #include "autograd/run_op.h"
 #include "autograd/slots.h"
 #include "autograd/trace.h"
+#include "autograd/value.h"
 
 namespace gradcast::detail {
 namespace {

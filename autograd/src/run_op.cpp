@@ -10,12 +10,17 @@
 #include "autograd/placement.h"
 #include "autograd/slots.h"
 #include "autograd/trace.h"
+#include "autograd/value.h"
+#include "dead_history.h"
 #include "kernels/dispatch.h"
 
 namespace gradcast::detail {
 namespace {
 
 using Values = std::vector<Value>;
+
+/// Keeps a loop that views a weight again and again from growing.
+constexpr int most_views_of_slot = 8;
 
 /// The views of a kernel's arguments; on the stack for all but the widest ops.
 class Views {
@@ -90,8 +95,10 @@ void run_kernel(const OpCall& call, Values& values, Backend& backend) {
     outputs.push_back(value.view);
     has_elements = has_elements || value.view.count() > 0;
   }
-  if (has_elements)
-    backend.run(kernel, {call.attributes, inputs.all(), {outputs.begin(), outputs.end()}, samples(call.sizes)});
+  if (!has_elements) return;
+  Attributes attributes = call.attributes;
+  take_kernel_sizes(call.kind, attributes, inputs.all());
+  backend.run(kernel, {attributes, inputs.all(), {outputs.begin(), outputs.end()}, samples(call.sizes)});
 }
 
 // Values that have memory already are written in place.
@@ -110,26 +117,17 @@ void compute(const OpCall& call, Values& values, Placement placement) {
   for (Value& value : values) placement.apply_to(value.view);
 }
 
-Values empty_values(const ValueTypes& types) {
+Values empty_outputs(const OpCall& call) {
+  const ValueTypes types = infer(call);
   Values values;
   values.reserve(types.size());
-  for (const ValueType& type : types) values.push_back(Value::of_type(type));
-  return values;
-}
-
-// A running sum of losses hangs on histories that backward has freed, and would grow for ever. No gradient can flow
-// through such a chain, so every so often a node looks a little way back and, finding a freed one, ends the chain.
-bool continues_freed_history(const Node& node) {
-  constexpr uint32_t interval = 64;
-  if (node.exportable || node.depth % interval != 0) return false;
-  std::array<const Node*, 256> queue{&node};
-  for (size_t next = 0, end = 1; next < end; ++next) {
-    if (queue[next]->history == Lineage::Freed) return true;
-    for (const Edge& edge : queue[next]->inputs) {
-      if (edge.wants_grad && end < queue.size()) queue[end++] = &node_of(edge.tensor);
-    }
+  for (const ValueType& type : types) {
+    if (!values.emplace_back(Value::of_type(type)).symbolic) continue;
+    // At the present sizes, `of_type` has checked this.
+    for (const Dim& size : type.shape)
+      record_if_true(at_least(size, 0), ConditionKind::Requirement, [&] { return to_string(call.kind); });
   }
-  return false;
+  return values;
 }
 
 Outputs record(const OpCall& call, Values values, bool differentiable, bool exportable) {
@@ -142,14 +140,11 @@ Outputs record(const OpCall& call, Values values, bool differentiable, bool expo
   node->requires_grad = differentiable;
   node->inputs.reserve(call.in.size());
   for (const Tensor& input : call.in) {
-    node->inputs.push_back({input, version_of(node_of(input)), differentiable && input.requires_grad()});
-    node->depth = std::max(node->depth, node_of(input).depth + 1);
+    const bool wants_grad = differentiable && input.requires_grad();
+    if (wants_grad) prune_dead_history(input);
+    node->inputs.emplace_back(input, version_of(node_of(input)), wants_grad);
   }
-  if (continues_freed_history(*node)) {
-    node->inputs.clear();
-    node->history = Lineage::Freed;
-    node->depth = 0;
-  }
+  if (!call.in.empty()) node->depth = std::min<int>(node_of(call.in[0]).depth + 1, most_views_of_slot);
   if (Trace* trace = Trace::active()) trace->note_node(node);
   Outputs outputs;
   for (size_t i = 0; i < node->outputs.size(); ++i) outputs.push_back(TensorAccess::make(node, static_cast<int>(i)));
@@ -159,15 +154,14 @@ Outputs record(const OpCall& call, Values values, bool differentiable, bool expo
 // A view of a weight, such as its transpose, keeps no more memory alive for being recorded, and a file then stores the
 // weight once and under its name.
 bool is_view_of_slot(const OpCall& call, const Value& result) {
-  constexpr uint32_t most_steps = 8;
   if (call.in.size() != 1 || call.kind == OpKind::Detach || result.storage != value_of(call.in[0]).storage)
     return false;
   const Node& input = node_of(call.in[0]);
-  return input.is_slot() || (input.kind != OpKind::Leaf && !input.requires_grad && input.depth < most_steps);
+  return input.is_slot() || (input.kind != OpKind::Leaf && !input.requires_grad && input.depth < most_views_of_slot);
 }
 
 Outputs run(const OpCall& call, bool traced) {
-  Values values = empty_values(infer(call));
+  Values values = empty_outputs(call);
   if (!traced) {
     compute(call, values, placement_of(call));
     check_for_new_nan(call, values);
@@ -243,7 +237,7 @@ void run_op_in_place(OpKind kind, std::initializer_list<Tensor> inputs, const At
     for (int i = 0; i < outputs.size(); ++i) write_slot(call.in[i], outputs[i]);
     return;
   }
-  Values values = empty_values(infer(call));
+  Values values = empty_outputs(call);
   const Device device = placement_of(call).device;
   for (size_t i = 0; i < values.size(); ++i) {
     const Value& old = value_of(call.in[i]);

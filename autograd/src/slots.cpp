@@ -5,6 +5,7 @@
 
 #include "autograd/run_op.h"
 #include "autograd/trace.h"
+#include "autograd/value.h"
 
 namespace gradcast::detail {
 namespace {

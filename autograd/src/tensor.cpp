@@ -5,6 +5,7 @@
 
 #include "autograd/run_op.h"
 #include "autograd/trace.h"
+#include "autograd/value.h"
 
 namespace gradcast {
 
@@ -67,7 +68,7 @@ Tensor Tensor::as_input(const std::string& name, const std::vector<DynamicAxis>&
     fail("as_input: '", name, "' is marked inside a traced function, whose inputs are its arguments");
   require_elements("as_input", *this);
   Tensor input =
-      placeholder(name, {dtype(), InputSymbols().shape_for(name, sizes_of(*this), dynamic, Freedom::Leading)});
+      placeholder(name, {dtype(), InputSymbols().shape_for(name, sizes_of(*this), dynamic, AxisKind::Leading)});
   value_of(input).view = value_of(*this).view;
   value_of(input).view.follows = false;
   value_of(input).storage = value_of(*this).storage;

@@ -1,5 +1,7 @@
 #include "autograd/trace.h"
 
+#include "autograd/value.h"
+
 namespace gradcast::detail {
 namespace {
 thread_local Trace* active_trace = nullptr;
@@ -63,9 +65,9 @@ Tensor placeholder(const std::string& name, const ValueType& type) {
 }
 
 Shape InputSymbols::shape_for(const std::string& input, const Sizes& sizes, const std::vector<DynamicAxis>& dynamic,
-                              Freedom leading) {
+                              AxisKind leading) {
   InlineVector<std::string> names = InlineVector<std::string>::filled(sizes.size(), "");
-  if (leading == Freedom::Dynamic && !sizes.empty()) names[0] = "batch";
+  if (leading == AxisKind::Dynamic && !sizes.empty()) names[0] = "batch";
   for (const DynamicAxis& axis : dynamic) {
     if (sizes.empty()) fail("input '", input, "' is 0-d, so it has no axis to make dynamic");
     const int index = checked_axis(message("input '", input, "'"), axis.axis, sizes.size());
@@ -75,16 +77,16 @@ Shape InputSymbols::shape_for(const std::string& input, const Sizes& sizes, cons
   for (int axis = 0; axis < sizes.size(); ++axis) {
     const int64_t size = sizes[axis];
     if (!names[axis].empty()) {
-      shape.push_back(named_.try_emplace(names[axis], new_symbol(size, Freedom::Dynamic, names[axis])).first->second);
+      shape.push_back(named_.try_emplace(names[axis], new_symbol(size, AxisKind::Dynamic, names[axis])).first->second);
       if (sample(shape.back()) != size) {
         fail("input '", input, "': axis '", names[axis], "' has size ", size, " here and ", shape.back(), " elsewhere");
       }
-    } else if (axis == 0 && leading == Freedom::Leading) {
+    } else if (axis == 0 && leading == AxisKind::Leading) {
       shape.push_back(new_symbol(size, leading, "batch"));
-    } else if (size == 0 || (size == 1 && (leading == Freedom::Dynamic || !dynamic.empty()))) {
+    } else if (size == 0 || (size == 1 && (leading == AxisKind::Dynamic || !dynamic.empty()))) {
       shape.push_back(size);  // Where the caller has named the dynamic axes, another of size 1 is there to broadcast.
     } else {
-      shape.push_back(new_symbol(size, Freedom::Follows, message(input, "_", axis)));
+      shape.push_back(new_symbol(size, AxisKind::Inferred, message(input, "_", axis)));
     }
   }
   return shape;

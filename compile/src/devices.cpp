@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "autograd/placement.h"
+#include "autograd/value.h"
 
 namespace gradcast::detail {
 namespace {

@@ -8,26 +8,6 @@ namespace {
 
 size_t bytes_of(const View& view) { return view.count() * element_size(view.dtype); }
 
-int64_t evaluate(const Dim& size, FunctionRef<int64_t(const Atom&)> value_of_symbol) {
-  if (!is_symbolic(size)) return sample(size);
-  int64_t total = 0;
-  for (const Term& term : DimAccess::expression(size)->terms) {
-    int64_t product = term.coefficient;
-    for (const AtomPtr& atom : term.factors) {
-      if (atom->kind == Atom::Kind::Symbol) {
-        product *= value_of_symbol(*atom);
-        continue;
-      }
-      const Dim left = evaluate(atom->left, value_of_symbol), right = evaluate(atom->right, value_of_symbol);
-      product *= sample(atom->kind == Atom::Kind::FloorDivide ? left / right
-                        : atom->kind == Atom::Kind::Minimum   ? minimum(left, right)
-                                                              : maximum(left, right));
-    }
-    total += product;
-  }
-  return total;
-}
-
 // The order that a layout gives at every size, also on axes whose sample is 1.
 AxisOrder order_of(Layout layout, const View& output, const Attributes& attributes) {
   const int rank = output.rank();
@@ -71,6 +51,11 @@ Plan::Plan(Graph graph, const Options& options) : graph_(std::move(graph)), plac
     views_.push_back({nullptr, type.dtype, samples(type.shape), row_major_strides(samples(type.shape))});
     resizable_ = resizable_ || is_symbolic(type.shape);
   }
+  if (resizable_) dynamic_sizes_ = DynamicSizes(graph_);
+  for (ValueId value = 0; value < std::ssize(views_); ++value) {
+    const View& view = views_[value];
+    most_bytes_.push_back(resizable_ ? dynamic_sizes_.most_elements(value) * element_size(view.dtype) : bytes_of(view));
+  }
   for (size_t i = 0; i < options.devices.size(); ++i) {
     views_[i].device = options.devices[i];
     if (!views_[i].device.is_cpu()) device_ = views_[i].device;
@@ -78,10 +63,10 @@ Plan::Plan(Graph graph, const Options& options) : graph_(std::move(graph)), plac
   for (size_t i = 0; i < graph_.inputs.size(); ++i) {
     const ValueId value = graph_.inputs[i].value;
     if (!options.input_strides.empty()) views_[value].strides = options.input_strides[i];
-    places_[value].block = new_block(views_[value], true);
+    places_[value].block = new_block(value, true);
   }
   for (const Graph::Weight& weight : graph_.weights) {
-    places_[weight.value].block = new_block(views_[weight.value], true);
+    places_[weight.value].block = new_block(weight.value, true);
     if (node_of(weight.tensor).is_slot()) continue;
     if (value_of(weight.tensor).storage == nullptr)
       fail("compile: the function uses a tensor from another trace, which has no values");
@@ -101,11 +86,11 @@ Plan::Plan(Graph graph, const Options& options) : graph_(std::move(graph)), plac
   note_recorded_addresses();
 }
 
-int Plan::new_block(const View& view, bool external) {
-  blocks_.push_back({.bytes = bytes_of(view),
+int Plan::new_block(ValueId value, bool external) {
+  blocks_.push_back({.bytes = most_bytes_[value],
                      .first = external ? -1 : static_cast<int>(steps_.size()) - 1,
                      .external = external,
-                     .device = view.device});
+                     .device = views_[value].device});
   return static_cast<int>(blocks_.size()) - 1;
 }
 
@@ -133,7 +118,8 @@ void Plan::add_step(const Graph::Op& op) {
   step.backend = &backend_of(views_[op.outputs[0]].device);
   step.moves = std::holds_alternative<Device>(op.attributes);
   if (step.moves) step.label = "to device";
-  while (resizable_ && stand_ins_.size() < op.inputs.size()) stand_ins_.push_back(make_leaf({}));
+  step.attributes = op.attributes;
+  take_kernel_sizes(op.kind, step.attributes, step.in);
   // Whether a reshape needs a copy can change with the sizes, so a resizable plan keeps room for one.
   step.skipped = !(resizable_ && op.kind == OpKind::Reshape) && place_as_view(step);
   if (step.skipped) return;
@@ -144,7 +130,7 @@ void Plan::add_step(const Graph::Op& op) {
     View& view = views_[output];
     view.strides = output_strides(step.kernel.layout, view.sizes, op.attributes, step.in);
     step.orders.push_back(order_of(step.kernel.layout, view, op.attributes));
-    step.blocks.push_back(places_[output].block = new_block(view, false));
+    step.blocks.push_back(places_[output].block = new_block(output, false));
     step.out.push_back(view);
   }
 }
@@ -153,6 +139,7 @@ ValueId Plan::add_copy(ValueId value) {
   const auto copy = static_cast<ValueId>(views_.size());
   graph_.values.push_back(graph_.values[value]);
   views_.push_back(views_[value]);
+  most_bytes_.push_back(most_bytes_[value]);
   places_.emplace_back();
   add_step(copies_.emplace_back(Graph::Op{OpKind::Contiguous, {}, {value}, {}, {copy}}));
   return copy;
@@ -225,49 +212,35 @@ void Plan::fill_arena(Device device) {
   }
 }
 
-// The op's own shape rule, on stand-ins that have the new sizes.
-void Plan::check_sizes(const Step& step) {
-  const Graph::Op& op = *step.op;
-  for (size_t i = 0; i < step.in.size(); ++i) value_of(stand_ins_[i]).view = step.in[i];
-  const Shape arguments = shape_of(step.arguments);
-  const OpCall call{op.kind, op.attributes, std::span(stand_ins_).first(step.in.size()), arguments};
-  const ValueTypes types = visit_family(op.kind, [&](auto family_op) { return infer(family_op, call); });
-  for (int i = 0; i < types.size(); ++i) {
-    if (!(samples(types[i].shape) == views_[op.outputs[i]].sizes)) {
-      fail(op.kind, ": gives the shape ", types[i].shape, " at these sizes, but was prepared for ",
-           views_[op.outputs[i]].sizes);
-    }
-  }
-}
-
-void Plan::resize(FunctionRef<int64_t(const Atom&)> value_of_symbol) {
-  if (!resizable_) return;
-  const auto resized = [&](ValueId value) -> View& {
-    View& view = views_[value];
-    for (int axis = 0; axis < view.rank(); ++axis)
-      view.sizes[axis] = evaluate(graph_.values[value].shape[axis], value_of_symbol);
-    return view;
-  };
+void Plan::apply_sizes() {
+  if (!resizable_ || applied_changes_ == dynamic_sizes_.changes()) return;
+  applied_changes_.reset();
+  dynamic_sizes_.check();
   for (const Graph::Input& input : graph_.inputs) {
-    View& view = resized(input.value);
+    View& view = views_[input.value];
+    view.sizes = dynamic_sizes_.shape(input.value);
     view.strides = row_major_strides(view.sizes);
   }
-  for (Step& step : steps_) {
+  // The graph's ops come first, and then the copies of results.
+  for (size_t index = 0; index < steps_.size(); ++index) {
+    Step& step = steps_[index];
     const Graph::Op& op = *step.op;
-    for (int i = 0; i < step.arguments.size(); ++i) step.arguments[i] = evaluate(op.sizes[i], value_of_symbol);
+    const bool is_copy = index >= graph_.ops.size();
+    if (!is_copy) step.arguments = dynamic_sizes_.arguments(index);
     for (size_t i = 0; i < op.inputs.size(); ++i) step.in[i] = views_[op.inputs[i]];
-    for (ValueId output : op.outputs) resized(output);
-    check_sizes(step);
+    for (ValueId output : op.outputs) views_[output].sizes = is_copy ? step.in[0].sizes : dynamic_sizes_.shape(output);
+    take_kernel_sizes(op.kind, step.attributes, step.in);
     step.skipped = place_as_view(step);
     for (size_t i = 0; !step.skipped && i < op.outputs.size(); ++i) {
       View& view = views_[op.outputs[i]];
       if (bytes_of(view) > blocks_[step.blocks[i]].bytes)
-        fail(op.kind, ": a result of shape ", view.sizes, " is larger than at the largest input");
+        fail(op.kind, ": a result of shape ", view.sizes, " is larger than at any size that the Runner has tried");
       view.strides = dense_strides(view.sizes, step.orders[i]);
       places_[op.outputs[i]] = {step.blocks[i]};
       step.out[i] = view;
     }
   }
+  applied_changes_ = dynamic_sizes_.changes();
 }
 
 void Plan::aim(Step& step) {
@@ -281,7 +254,7 @@ void Plan::run(Step& step) {
   if (step.moves) return move(step);
   if (step.chain != nullptr) return step.backend->run_chain(*step.chain);
   if (std::any_of(step.out.begin(), step.out.end(), [](const View& view) { return view.count() > 0; })) {
-    step.backend->run(step.kernel, {step.op->attributes, step.in, step.out, step.arguments, step.epilogue});
+    step.backend->run(step.kernel, {step.attributes, step.in, step.out, step.arguments, step.epilogue});
   }
 }
 

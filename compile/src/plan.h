@@ -3,6 +3,8 @@
 #include <deque>
 
 #include "autograd/graph.h"
+#include "autograd/value.h"
+#include "dynamic_sizes.h"
 #include "recordings.h"
 
 namespace gradcast::detail {
@@ -30,6 +32,8 @@ class Plan {
   const Graph& graph() const { return graph_; }
   const Sizes& sizes(ValueId value) const { return views_[value].sizes; }
 
+  /// At any size of the dynamic axes.
+  size_t most_bytes(ValueId value) const { return most_bytes_[value]; }
   Device device(ValueId value) const { return views_[value].device; }
 
   /// Says where an input, a weight or a row-major output lies.
@@ -37,8 +41,9 @@ class Plan {
   /// Whether that output is computed in the memory of the weight that it replaces, and so needs no binding.
   bool works_in_place(size_t output) const { return in_place_[output]; }
 
-  /// Gives the symbols other values, without allocating.
-  void resize(FunctionRef<int64_t(const Atom&)> value_of_symbol);
+  /// Gives a dynamic axis another size, which takes effect with `apply_sizes`. Neither allocates.
+  void resize(std::string_view axis, int64_t size) { dynamic_sizes_.resize(axis, size); }
+  void apply_sizes();
   void run();
   /// Runs, and returns a table of where the time went.
   std::string run_timed();
@@ -63,6 +68,7 @@ class Plan {
   struct Step {
     const Graph::Op* op;
     Kernel kernel{};
+    Attributes attributes{};
     std::vector<View> in{}, out{};
     Sizes arguments{};
     std::vector<AxisOrder> orders{};  ///< How each output is stored.
@@ -77,14 +83,13 @@ class Plan {
   };
 
   // plan.cpp
-  int new_block(const View& view, bool external);
+  int new_block(ValueId value, bool external);
   void add_step(const Graph::Op& op);
   bool place_as_view(Step& step);
   void add_results(size_t first_result);
   ValueId add_copy(ValueId value);
   void note_lifetimes();
   void fill_arena(Device device);
-  void check_sizes(const Step& step);
   void aim(Step& step);
   static void run(Step& step);
 
@@ -106,6 +111,9 @@ class Plan {
 
   Graph graph_;
   bool resizable_ = false;
+  DynamicSizes dynamic_sizes_;
+  std::optional<uint64_t> applied_changes_;
+  std::vector<size_t> most_bytes_;
   std::deque<Graph::Op> copies_;
   std::vector<View> views_;
   std::vector<Place> places_;
@@ -113,7 +121,6 @@ class Plan {
   std::vector<Step> steps_;
   std::deque<Chain> chains_;
   std::vector<bool> in_place_;
-  Tensors stand_ins_;
   std::deque<Storage> arenas_;
 
   Device device_;

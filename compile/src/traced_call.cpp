@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "autograd/run_op.h"
+#include "autograd/value.h"
 #include "devices.h"
 
 namespace gradcast::detail {
@@ -112,7 +113,7 @@ Value TracedCall::fresh_value(int output) const {
 Tensor TracedCall::unused_tensor(Result& result) const {
   std::swap(result.recent[0], result.recent[1]);
   Tensor& tensor = result.recent[0];
-  if (!tensor.defined() || !TensorAccess::is_only_handle(tensor) || value_of(tensor).storage.use_count() > 1 ||
+  if (!tensor.defined() || TensorAccess::handle_count(tensor) > 1 || value_of(tensor).storage.use_count() > 1 ||
       node_of(tensor).identity) {
     tensor = make_leaf(fresh_value(result.output));
   }

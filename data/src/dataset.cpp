@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 #include "seeds.h"
 #include "stored_elements.h"
 

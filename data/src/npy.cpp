@@ -5,7 +5,7 @@
 #include <charconv>
 #include <set>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 #include "data/atomic_file.h"
 #include "stored_elements.h"
 

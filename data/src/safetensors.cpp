@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 #include "data/atomic_file.h"
 #include "kernels/function_ref.h"
 #include "safetensors_header.h"

@@ -4,7 +4,7 @@
 #include <bit>
 #include <functional>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 
 namespace gradcast::detail {
 namespace {

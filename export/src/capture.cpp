@@ -7,6 +7,7 @@
 
 #include "autograd/passes.h"
 #include "autograd/trace.h"
+#include "autograd/value.h"
 #include "nn/call_observer.h"
 
 namespace gradcast::detail {
@@ -63,7 +64,7 @@ NamedTensors placeholders_for(const Samples& samples, const ExportOptions& optio
     }
     const bool has_batch = i == 0 && options.dynamic_batch && !samples.dynamic_axes;
     const Shape shape =
-        symbols.shape_for(names[i], sizes_of(tensor), dynamic, has_batch ? Freedom::Dynamic : Freedom::Follows);
+        symbols.shape_for(names[i], sizes_of(tensor), dynamic, has_batch ? AxisKind::Dynamic : AxisKind::Inferred);
     inputs.emplace_back(own_name.empty() ? names[i] : own_name, placeholder(names[i], {tensor.dtype(), shape}));
   }
   return inputs;
@@ -157,6 +158,13 @@ Graph live_graph(const NamedTensors& outputs, const ExportOptions& options) {
   return graph;
 }
 
+// What a program does with a live output afterwards, such as printing its first row, is no part of the file.
+uint64_t last_sequence(const Graph& graph) {
+  uint64_t last = 0;
+  for (const Graph::Op& op : graph.ops) last = std::max(last, op.sequence);
+  return last;
+}
+
 void set_defaults(Graph& graph, const std::map<std::string, Tensor>& defaults) {
   std::vector<std::string> names;
   for (Graph::Input& input : graph.inputs) {
@@ -225,7 +233,7 @@ Graph capture(const ExportSource& source, const ExportOptions& options) {
   if (graph.outputs.empty()) fail("export: there is no output");
   if (!source.training) require_inference(graph, live);
   bring_to_cpu(graph);
-  settle_sizes(graph, options.dynamic_batch);
+  settle_sizes(graph, options.dynamic_batch, live ? last_sequence(graph) : UINT64_MAX);
   set_defaults(graph, options.defaults);
   return graph;
 }

@@ -40,7 +40,11 @@ std::set<std::string> buffer_names(const Graph& graph) {
 
 void document(onnx::Model& model, const ExportOptions& options) {
   model.doc_string = options.doc_string;
-  model.metadata = options.metadata;
+  for (const auto& [key, text] : options.metadata) {
+    // A loaded model brings the guards of its file, whose checks are still among its nodes.
+    std::string& entry = model.metadata[key];
+    entry = key == guards_key && !entry.empty() && entry != text ? message(text, "\n", entry) : text;
+  }
   std::map<std::string, std::string> unused = options.value_docs;
   for (auto* values : {&model.inputs, &model.outputs}) {
     for (onnx::ValueInfo& value : *values) {

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 #include "export/onnx_model.h"
 
 // A model for people to read: as text, and for Graphviz.

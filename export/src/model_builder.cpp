@@ -12,10 +12,10 @@ constexpr size_t most_shared_bytes = 256;
 ValueInfo info_for(const Name& name, const ValueType& type) {
   ValueInfo info{name, type.dtype, {}};
   for (const Dim& size : type.shape) {
-    if (is_symbolic(size)) {
-      info.shape.emplace_back(formula(size));
+    if (const std::optional<int64_t> number = constant_of(size)) {
+      info.shape.emplace_back(*number);
     } else {
-      info.shape.emplace_back(sample(size));
+      info.shape.emplace_back(formula(size));
     }
   }
   return info;
@@ -51,7 +51,7 @@ Name ModelBuilder::unique_name(const std::string& wanted) {
 void ModelBuilder::add_input(const Name& name, const ValueType& type) {
   model_.inputs.push_back(info_for(name, type));
   for (int axis = 0; axis < type.shape.size(); ++axis) {
-    if (const Atom* symbol = lone_symbol(type.shape[axis])) symbol_axes_.try_emplace(symbol->hash, name, axis);
+    if (is_symbol(type.shape[axis])) symbol_axes_.try_emplace(formula(type.shape[axis]), name, axis);
   }
 }
 
@@ -88,11 +88,10 @@ Name ModelBuilder::cast(const Name& value, DType to) { return node("Cast", {valu
 Name ModelBuilder::constant(const Tensor& value) {
   Name unshared;
   Name* name = &unshared;
-  const size_t bytes = value_of(value).view.count() * element_size(value.dtype());
+  const size_t bytes = view_of(value).count() * element_size(value.dtype());
   if (bytes <= most_shared_bytes) {
     const Tensor elements = host_copy(value, value.dtype());
-    name =
-        &constants_[message(value.dtype(), value.shape(), std::string_view(value_of(elements).view.as<char>(), bytes))];
+    name = &constants_[message(value.dtype(), value.shape(), std::string_view(view_of(elements).as<char>(), bytes))];
   }
   if (name->empty()) add_initializer(*name = unique_name("constant"), value, false);
   return *name;
@@ -105,8 +104,8 @@ Name ModelBuilder::sizes(std::span<const Dim> sizes) {
   Names parts;
   Ints fixed;
   for (const Dim& size : sizes) {
-    if (!is_symbolic(size)) {
-      fixed.push_back(sample(size));
+    if (const std::optional<int64_t> number = constant_of(size)) {
+      fixed.push_back(*number);
       continue;
     }
     if (!fixed.empty()) parts.push_back(ints(std::exchange(fixed, {})));
@@ -114,42 +113,70 @@ Name ModelBuilder::sizes(std::span<const Dim> sizes) {
   }
   if (!fixed.empty() || parts.empty()) parts.push_back(ints(fixed));
   if (parts.size() == 1) return parts[0];
-  Name& joined = sizes_[message(parts)];
+  Name& joined = sizes_.lists[message(parts)];
   if (joined.empty()) joined = node("Concat", parts, {{"axis", 0}});
   return joined;
 }
 
 Name ModelBuilder::size_scalar(const Dim& size) {
-  return is_symbolic(size) ? node("Squeeze", {size_of(size), ints({0})}) : constant(gradcast::scalar(sample(size)));
+  const std::optional<int64_t> number = constant_of(size);
+  return number ? constant(gradcast::scalar(*number)) : node("Squeeze", {size_of(size), ints({0})});
 }
 
 Name ModelBuilder::size_of(const Dim& size) {
-  if (!is_symbolic(size)) return ints({sample(size)});
-  const std::string key = "=" + formula(size);
-  if (const auto found = sizes_.find(key); found != sizes_.end()) return found->second;
-  Name total;
-  for (const Term& term : ordered_terms(size)) {
-    Name product = term.coefficient != 1 || term.factors.empty() ? ints({term.coefficient}) : "";
-    for (const AtomPtr& atom : term.factors)
-      product = product.empty() ? size_of(*atom) : node("Mul", {product, size_of(*atom)});
-    total = total.empty() ? product : node("Add", {total, product});
-  }
-  return sizes_[key] = total;
+  const int index = sizes_.program.add(size);
+  const std::vector<SizeProgram::Instruction>& instructions = sizes_.program.instructions();
+  while (sizes_.results.size() < instructions.size())
+    sizes_.results.push_back(lowered(instructions[sizes_.results.size()]));
+  return sizes_.results[index];
 }
 
-Name ModelBuilder::size_of(const Atom& atom) {
-  const std::string key = formula(atom);
-  if (const auto found = sizes_.find(key); found != sizes_.end()) return found->second;
-  if (atom.kind == Atom::Kind::Symbol) {
-    const auto source = symbol_axes_.find(atom.hash);
-    if (source == symbol_axes_.end()) fail("export: a size depends on the axis '", atom.name, "', which no input has");
-    return sizes_[key] = node("Gather", {node("Shape", {source->second.first}), ints({source->second.second})});
+Name ModelBuilder::lowered(const SizeProgram::Instruction& instruction) {
+  using Operation = SizeProgram::Operation;
+  const auto in = [&](int operand) { return sizes_.results[instruction.operands[operand]]; };
+  switch (instruction.operation) {
+    case Operation::Constant: return ints({instruction.constant});
+    case Operation::Symbol: {
+      const auto source = symbol_axes_.find(instruction.symbol);
+      if (source == symbol_axes_.end())
+        fail("export: a size depends on the axis '", instruction.symbol, "', which no input has");
+      return node("Gather", {node("Shape", {source->second.first}), ints({source->second.second})});
+    }
+    case Operation::Add: return node("Add", {in(0), in(1)});
+    case Operation::Multiply: return node("Mul", {in(0), in(1)});
+    case Operation::Minimum: return node("Min", {in(0), in(1)});
+    case Operation::Maximum: return node("Max", {in(0), in(1)});
+    case Operation::Choose: return node("Where", {node("Less", {in(0), ints({0})}), in(2), in(1)});
+    case Operation::FloorDivide: break;
   }
-  const Name left = size_of(atom.left), right = size_of(atom.right);
-  if (atom.kind != Atom::Kind::FloorDivide)
-    return sizes_[key] = node(atom.kind == Atom::Kind::Minimum ? "Min" : "Max", {left, right});
+  // A division by zero would end the runtime's process before a check could say what is wrong.
+  const bool is_constant = sizes_.program.instructions()[instruction.operands[1]].operation == Operation::Constant;
+  const Name divisor = is_constant ? in(1) : node("Where", {node("Equal", {in(1), ints({0})}), ints({1}), in(1)});
   // Div rounds towards zero, which differs for negative numbers.
-  return sizes_[key] = node("Div", {node("Sub", {left, node("Mod", {left, right})}), right});
+  return node("Div", {node("Sub", {in(0), node("Mod", {in(0), divisor})}), divisor});
+}
+
+void ModelBuilder::prepend(FunctionRef<std::unordered_map<Name, Name>()> build) {
+  std::vector<Node> later = std::exchange(model_.nodes, {});
+  ComputedSizes later_sizes = std::exchange(sizes_, {});
+  const std::unordered_map<Name, Name> replacements = build();
+  sizes_ = std::move(later_sizes);
+  for (Node& node : later) {
+    for (Name& input : node.inputs) {
+      if (const auto found = replacements.find(input); found != replacements.end()) input = found->second;
+    }
+    model_.nodes.push_back(std::move(node));
+  }
+}
+
+bool ModelBuilder::flows_into(const Name& value, const Names& results) const {
+  std::unordered_set<std::string_view> needed(results.begin(), results.end());
+  const auto is_needed = [&](const Name& name) { return needed.contains(name); };
+  for (auto node = model_.nodes.rbegin(); node != model_.nodes.rend(); ++node) {
+    if (node->op_type != "Shape" && std::any_of(node->outputs.begin(), node->outputs.end(), is_needed))
+      needed.insert(node->inputs.begin(), node->inputs.end());
+  }
+  return is_needed(value);
 }
 
 Model ModelBuilder::finish() {

@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "autograd/node.h"
+#include "autograd/size_program.h"
 #include "export/onnx_model.h"
 
 namespace gradcast::detail::onnx {
@@ -32,6 +33,12 @@ class ModelBuilder {
   Names node(const std::string& op_type, Names inputs, AttributeList attributes, int output_count);
   Name node(const std::string& op_type, Names inputs, AttributeList attributes = {});
   Name cast(const Name& value, DType to);
+  /// Gives the latest node a name that is not that of its output.
+  void rename_last_node(const std::string& wanted) { model_.nodes.back().name = unique_name(wanted); }
+
+  /// Puts the nodes that `build` adds before all others. It gives values that those others then read in place of
+  /// inputs.
+  void prepend(FunctionRef<std::unordered_map<Name, Name>()> build);
 
   /// Small constants with the same content are stored once.
   Name constant(const Tensor& value);
@@ -47,12 +54,15 @@ class ModelBuilder {
   /// Whether only nodes that a runtime may drop lie between a Pad and `value`.
   bool follows_pad(const Name& value) const { return padded_.contains(value); }
 
+  /// Whether any of `results` is computed from the elements of `value`, rather than from shapes alone.
+  bool flows_into(const Name& value, const Names& results) const;
+
   /// The model without what its outputs do not need.
   Model finish();
 
  private:
   Name size_of(const Dim& size);
-  Name size_of(const Atom& atom);
+  Name lowered(const SizeProgram::Instruction& instruction);
 
   Model model_;
   std::string prefix_;
@@ -60,8 +70,16 @@ class ModelBuilder {
   std::unordered_map<std::string, int> next_suffix_;
   std::unordered_set<Name> computed_, padded_;
   std::unordered_map<Name, Name> published_;
-  std::unordered_map<std::string, Name> constants_, sizes_;
-  std::unordered_map<uint64_t, std::pair<Name, int>> symbol_axes_;
+  std::unordered_map<std::string, Name> constants_;
+  /// By a symbol's name, the input and the axis that it is the size of.
+  std::unordered_map<std::string, std::pair<Name, int>> symbol_axes_;
+
+  /// The sizes that nodes compute so far.
+  struct ComputedSizes {
+    SizeProgram program;
+    Names results;  ///< One per instruction.
+    std::unordered_map<std::string, Name> lists;
+  } sizes_;
 };
 
 }  // namespace gradcast::detail::onnx

@@ -75,10 +75,8 @@ Shape Call::shape(size_t index) const { return shape_of(dims(index)); }
 
 Ints Call::ints(size_t index) const {
   Ints values;
-  for (const Dim& size : dims(index)) {
-    if (is_symbolic(size)) pin(size, message("its input ", index, ", which must be a constant"));
-    values.push_back(sample(size));
-  }
+  for (const Dim& size : dims(index))
+    values.push_back(pin(size, is_symbolic(size) ? message("its input ", index, ", which must be a constant") : ""));
   return values;
 }
 
@@ -92,9 +90,10 @@ int axis_of(int64_t axis, int rank) {
 
 Tensor tensor_of(const std::vector<Dim>& sizes) {
   Ints plain;
-  for (const Dim& size : sizes) plain.push_back(sample(size));
-  if (std::none_of(sizes.begin(), sizes.end(), [](const Dim& size) { return is_symbolic(size); }))
-    return following(tensor(plain));
+  for (const Dim& size : sizes) {
+    if (const std::optional<int64_t> number = constant_of(size)) plain.push_back(*number);
+  }
+  if (plain.size() == sizes.size()) return following(tensor(plain));
   Tensors parts;
   for (const Dim& size : sizes) parts.push_back(scalar(size, int64));
   return stack(parts);

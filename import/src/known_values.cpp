@@ -9,6 +9,7 @@
 
 #include "autograd/run_op.h"
 #include "autograd/trace.h"
+#include "kernels/dispatch.h"
 
 namespace gradcast::detail::importing {
 namespace {
@@ -16,51 +17,81 @@ namespace {
 constexpr int64_t most_elements = 1 << 20;
 constexpr const char* pin_reason = "a computation on sizes that has no symbolic form";
 
-bool is_plain(const Tensor& tensor) { return !node_of(tensor).exportable && value_of(tensor).storage != nullptr; }
+bool is_plain(const Tensor& tensor) { return !node_of(tensor).exportable && has_elements(tensor); }
 
-void require_small(const Value& value) {
-  if (value.view.count() > most_elements)
-    fail("a setting is computed from ", value.view.count(), " elements, expected at most ", most_elements);
+void require_small(const Tensor& tensor) {
+  check_now(at_most(tensor.numel(), most_elements), [&] {
+    return message("a setting is computed from ", tensor.numel(), " elements, expected at most ", most_elements);
+  });
 }
 
-// A symbolic size is taken to keep the sign of its sample, so the usual tests for -1 and for "from the end" pin
-// nothing.
-std::optional<Dim> compared(OpKind kind, const Dim& a, const Dim& b) {
-  const int64_t x = sample(a), y = sample(b);
-  const bool tests_sign = (!is_symbolic(b) && x >= 0 && (y < 0 || (y == 0 && kind == OpKind::Less))) ||
-                          (!is_symbolic(a) && y >= 0 && (x < 0 || (x == 0 && kind == OpKind::LessEqual)));
-  if (!tests_sign && (is_symbolic(a) || is_symbolic(b)) && !always_equal(a, b)) return std::nullopt;
-  return kind == OpKind::Equal ? x == y : kind == OpKind::NotEqual ? x != y : kind == OpKind::Less ? x < y : x <= y;
+Shape pinned_shape(std::span<const Dim> sizes) {
+  Shape shape;
+  for (const Dim& size : sizes) shape.push_back(pin(size, pin_reason));
+  return shape;
 }
 
-std::optional<Dim> combined(OpKind kind, const Dim& a, const Dim& b) {
-  const bool rounds_down = sample(a) >= 0 && sample(b) > 0;
+// A bool is a size that is 0 or 1.
+Dim truth_of(const Condition& condition) { return choose(condition, 1, 0); }
+Condition is_true(const Dim& truth) { return at_least(truth, 1); }
+
+Dim magnitude_of(const Dim& a) { return maximum(a, -a); }
+
+std::optional<Dim> truncated_quotient(const Dim& a, const Dim& b) {
+  if (!require(!equal(b, 0), "a division of sizes")) return std::nullopt;
+  if (can_rely_on(at_least(a, 0)) && can_rely_on(at_least(b, 0))) return a / b;
+  const Dim size = magnitude_of(a) / magnitude_of(b), by_positive = choose(at_least(a, 0), size, -size);
+  return choose(at_least(b, 0), by_positive, -by_positive);
+}
+
+/// The result of an elementwise op on whole numbers, if it has a symbolic form. Missing operands repeat the last.
+std::optional<Dim> combined(OpKind kind, const Dim& a, const Dim& b, const Dim& c) {
   switch (kind) {
     case OpKind::Floor:
     case OpKind::Ceil:
     case OpKind::Round: return a;
     case OpKind::Neg: return -a;
-    case OpKind::Abs: return maximum(a, -a);
+    case OpKind::Abs: return magnitude_of(a);
+    case OpKind::Sign: return maximum(minimum(a, 1), -1);
+    case OpKind::Relu: return maximum(a, 0);
     case OpKind::Add: return a + b;
     case OpKind::Sub: return a - b;
     case OpKind::Mul: return a * b;
+    case OpKind::And:
     case OpKind::Minimum:
     case OpKind::AtMost: return minimum(a, b);
+    case OpKind::Or:
     case OpKind::Maximum:
     case OpKind::AtLeast: return maximum(a, b);
-    case OpKind::TruncDivide: return rounds_down ? std::optional(a / b) : std::nullopt;
-    case OpKind::Fmod: return rounds_down ? std::optional(a % b) : std::nullopt;
-    case OpKind::Remainder: return sample(b) > 0 ? std::optional(a % b) : std::nullopt;
-    case OpKind::Equal:
-    case OpKind::NotEqual:
-    case OpKind::Less:
-    case OpKind::LessEqual: return compared(kind, a, b);
+    case OpKind::TruncDivide: return truncated_quotient(a, b);
+    case OpKind::Fmod: {
+      const std::optional<Dim> quotient = truncated_quotient(a, b);
+      return quotient ? std::optional(a - *quotient * b) : std::nullopt;
+    }
+    case OpKind::Remainder: return require(!equal(b, 0), "a division of sizes") ? std::optional(a % b) : std::nullopt;
+    case OpKind::Equal: return truth_of(equal(a, b));
+    case OpKind::Xor:
+    case OpKind::NotEqual: return truth_of(!equal(a, b));
+    case OpKind::Less: return truth_of(below(a, b));
+    case OpKind::LessEqual: return truth_of(at_most(a, b));
+    case OpKind::Where: return choose(is_true(a), b, c);
     default: return std::nullopt;
   }
 }
 
-Outputs run_at_samples(const Node& node, const Tensors& inputs) {
-  return run_op({node.kind, node.attributes, inputs, shape_of(samples(shape_of(node.sizes)))});
+/// The elementwise op that a reduction repeats, if it has a symbolic form.
+std::optional<OpKind> step_of_reduction(OpKind kind) {
+  switch (kind) {
+    case OpKind::Sum: return OpKind::Add;
+    case OpKind::Prod: return OpKind::Mul;
+    case OpKind::Min: return OpKind::Minimum;
+    case OpKind::Max: return OpKind::Maximum;
+    default: return std::nullopt;
+  }
+}
+
+Outputs run_pinned(const Node& node, const Tensors& inputs) {
+  return run_op({node.kind, node.attributes, inputs, pinned_shape(node.sizes)});
 }
 
 }  // namespace
@@ -79,7 +110,7 @@ std::vector<double> KnownValues::numbers(const Tensor& tensor) {
 }
 
 KnownValues::Known KnownValues::evaluate(const Tensor& tensor) {
-  require_small(value_of(tensor));
+  require_small(tensor);
   const bool traced = Trace::active() != nullptr;
   const OutsideTrace outside;
   const NoGrad no_grad;
@@ -103,53 +134,64 @@ KnownValues::Known KnownValues::evaluate(const Tensor& tensor) {
     const Node& node = node_of(next);
     if (node.kind == OpKind::Leaf) require_elements("a model's setting", next);
     Knowns in;
-    for (const Edge& edge : node.inputs) {
+    for (const Edge& edge : node.operands()) {
       if (const std::optional<Known> input = result_of(edge.tensor)) {
         in.push_back(*input);
       } else {
         pending.push_back(edge.tensor);
       }
     }
-    if (in.size() == node.inputs.size()) results_[&node] = {next, evaluate_node(node, in)};
+    if (in.size() == node.operands().size())
+      results_[&node] = {next, evaluate_node(TensorAccess::sibling(next, 0), in)};
   }
   return *result_of(tensor);
 }
 
-KnownValues::Knowns KnownValues::evaluate_node(const Node& node, const Knowns& in) {
-  require_small(node.outputs[0]);
-  if (node.kind == OpKind::Size) return {with_dims({node.sizes[0]}, {}, int64)};
-  for (const Dim& size : node.sizes) pin(size, pin_reason);
+KnownValues::Knowns KnownValues::evaluate_node(const Tensor& first_output, const Knowns& in) {
+  const Node& node = node_of(first_output);
+  if (node.kind == OpKind::Size) return {with_dims({node.sizes[0]}, {int64})};
+  require_small(first_output);
+  const ValueType result{first_output.dtype(), pinned_shape(first_output.shape())};
+  std::vector<int64_t> counts;
+  for (const Known& input : in) counts.push_back(view_of(input.elements).count());
+  budget.spend_on_setting(node.kind, counts, result.shape.numel().value());
   if (std::any_of(in.begin(), in.end(), [](const Known& input) { return input.symbolic; })) {
-    if (const std::optional<Known> result = symbolically(node, in)) return {*result};
+    if (const std::optional<Known> found = symbolically(node, in, result)) return {*found};
   }
   Tensors inputs;
   for (const Known& input : in) inputs.push_back(pinned(input));
   Knowns results;
-  for (const Tensor& output : run_at_samples(node, inputs)) results.push_back({output, output.dtype()});
+  for (const Tensor& output : run_pinned(node, inputs)) results.push_back({output, output.dtype()});
   return results;
 }
 
-std::optional<KnownValues::Known> KnownValues::symbolically(const Node& node, const Knowns& in) {
-  const View& result = node.outputs[0].view;
-  if (node.kind == OpKind::Cast) {
-    if (element_size(result.dtype) < sizeof(int32_t)) return std::nullopt;
-    return Known{in[0].elements, result.dtype, true};
-  }
-  if ((node.kind == OpKind::Sum || node.kind == OpKind::Prod) && result.count() == 1) {
+std::optional<KnownValues::Known> KnownValues::symbolically(const Node& node, const Knowns& in,
+                                                            const ValueType& result) {
+  if (node.kind == OpKind::Cast) return converted(in[0], result);
+  if (const std::optional<OpKind> step = step_of_reduction(node.kind); step && result.shape.numel() == 1) {
     const std::vector<Dim> terms = *dims_of(in[0]);
-    const Dim total = node.kind == OpKind::Sum ? std::accumulate(terms.begin(), terms.end(), Dim(0))
-                                               : std::accumulate(terms.begin(), terms.end(), Dim(1), std::multiplies());
-    return with_dims({total}, result.sizes, result.dtype);
+    const auto join = [&](const Dim& so_far, const Dim& term) { return *combined(*step, so_far, term, term); };
+    return with_dims({std::accumulate(terms.begin() + 1, terms.end(), terms[0], join)}, result);
   }
   const bool picks = node.kind == OpKind::IndexSelect || node.kind == OpKind::Gather || node.kind == OpKind::Scatter;
-  if (is_view_op(node.kind) || picks || node.kind == OpKind::Concat || node.kind == OpKind::Where)
-    return moved(node, in);
-  return in.size() <= 2 && combined(node.kind, 1, 1) ? elementwise(node, in) : std::nullopt;
+  if (is_view_op(node.kind) || picks || node.kind == OpKind::Concat) return moved(node, in, result);
+  return combined(node.kind, 1, 1, 1) ? elementwise(node, in, result) : std::nullopt;
+}
+
+std::optional<KnownValues::Known> KnownValues::converted(const Known& input, const ValueType& result) {
+  std::vector<Dim> elements = *dims_of(input);
+  for (Dim& element : elements) {
+    if (result.dtype == boolean) element = truth_of(!equal(element, 0));
+    // A narrow type or an unsigned one would wrap the number around.
+    const bool fits = element_size(result.dtype) >= sizeof(int32_t) || result.dtype == boolean;
+    if (!fits || (is_unsigned(result.dtype) && !is_proved(at_least(element, 0)))) return std::nullopt;
+  }
+  return with_dims(elements, result);
 }
 
 // An op that only moves elements does the same to their positions in the table.
-std::optional<KnownValues::Known> KnownValues::moved(const Node& node, const Knowns& in) {
-  const size_t selector = node.kind == OpKind::Where ? 0 : node.kind == OpKind::Concat ? in.size() : 1;
+std::optional<KnownValues::Known> KnownValues::moved(const Node& node, const Knowns& in, const ValueType& result) {
+  const size_t selector = node.kind == OpKind::Concat ? in.size() : 1;
   Tensors inputs;
   for (const Known& input : in) {
     if (inputs.size() == selector) {
@@ -162,25 +204,26 @@ std::optional<KnownValues::Known> KnownValues::moved(const Node& node, const Kno
       return std::nullopt;
     }
   }
-  const View& result = node.outputs[0].view;
-  return with_dims(*dims_of({run_at_samples(node, inputs)[0], result.dtype, true}), result.sizes, result.dtype);
+  return with_dims(*dims_of({run_pinned(node, inputs)[0], result.dtype, true}), result);
 }
 
-std::optional<KnownValues::Known> KnownValues::elementwise(const Node& node, const Knowns& in) {
-  const View& result = node.outputs[0].view;
-  const auto spread = [&](Known input) {
-    input.elements = input.elements.expand(shape_of(result.sizes));
-    return dims_of(input);
-  };
-  const std::optional<std::vector<Dim>> a = spread(in.front()), b = spread(in.back());
-  if (!a || !b) return std::nullopt;
+std::optional<KnownValues::Known> KnownValues::elementwise(const Node& node, const Knowns& in,
+                                                           const ValueType& result) {
+  std::vector<std::vector<Dim>> operands;
+  for (Known input : in) {
+    input.elements = input.elements.expand(result.shape);
+    std::optional<std::vector<Dim>> spread = dims_of(input);
+    if (!spread) return std::nullopt;
+    operands.push_back(std::move(*spread));
+  }
+  const std::vector<Dim>&a = operands.front(), &b = operands[std::min<size_t>(operands.size() - 1, 1)];
   std::vector<Dim> elements;
-  for (size_t i = 0; i < a->size(); ++i) {
-    const std::optional<Dim> element = combined(node.kind, (*a)[i], (*b)[i]);
+  for (size_t i = 0; i < a.size(); ++i) {
+    const std::optional<Dim> element = combined(node.kind, a[i], b[i], operands.back()[i]);
     if (!element) return std::nullopt;
     elements.push_back(*element);
   }
-  return with_dims(elements, result.sizes, result.dtype);
+  return with_dims(elements, result);
 }
 
 std::optional<std::vector<Dim>> KnownValues::dims_of(const Known& known) const {
@@ -195,23 +238,21 @@ std::optional<std::vector<Dim>> KnownValues::dims_of(const Known& known) const {
   return dims;
 }
 
-KnownValues::Known KnownValues::with_dims(const std::vector<Dim>& dims, const Sizes& sizes, DType dtype) {
+KnownValues::Known KnownValues::with_dims(const std::vector<Dim>& dims, const ValueType& type) {
   const bool symbolic = std::any_of(dims.begin(), dims.end(), [](const Dim& size) { return is_symbolic(size); });
   std::vector<int64_t> elements;
   for (const Dim& size : dims) {
-    elements.push_back(symbolic ? std::ssize(table_) : sample(size));
+    elements.push_back(symbolic ? std::ssize(table_) : size.value());
     if (symbolic) table_.push_back(size);
   }
-  return {tensor(elements, shape_of(sizes)).to(symbolic ? int64 : dtype), dtype, symbolic};
+  return {tensor(elements, type.shape).to(symbolic ? int64 : type.dtype), type.dtype, symbolic};
 }
 
 Tensor KnownValues::pinned(const Known& known) const {
   if (!known.symbolic) return known.elements;
   std::vector<int64_t> elements;
-  for (const int64_t position : known.elements.to_vector<int64_t>()) {
-    pin(table_[position], pin_reason);
-    elements.push_back(sample(table_[position]));
-  }
+  for (const int64_t position : known.elements.to_vector<int64_t>())
+    elements.push_back(pin(table_[position], pin_reason));
   return tensor(elements, known.elements.shape()).to(known.dtype);
 }
 

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "autograd/rules.h"
+#include "budget.h"
 
 namespace gradcast::detail::importing {
 
@@ -12,6 +12,8 @@ class KnownValues {
  public:
   std::vector<Dim> dims(const Tensor& tensor);
   std::vector<double> numbers(const Tensor& tensor);
+
+  Budget budget;
 
  private:
   /// A tensor's elements or, where some are symbolic, their positions in `table_`.
@@ -23,14 +25,15 @@ class KnownValues {
   using Knowns = std::vector<Known>;
 
   Known evaluate(const Tensor& tensor);
-  Knowns evaluate_node(const Node& node, const Knowns& in);
-  std::optional<Known> symbolically(const Node& node, const Knowns& in);
-  std::optional<Known> moved(const Node& node, const Knowns& in);
-  std::optional<Known> elementwise(const Node& node, const Knowns& in);
+  Knowns evaluate_node(const Tensor& first_output, const Knowns& in);
+  std::optional<Known> symbolically(const Node& node, const Knowns& in, const ValueType& result);
+  std::optional<Known> converted(const Known& input, const ValueType& result);
+  std::optional<Known> moved(const Node& node, const Knowns& in, const ValueType& result);
+  std::optional<Known> elementwise(const Node& node, const Knowns& in, const ValueType& result);
 
   /// Nothing for a tensor with a fraction in it.
   std::optional<std::vector<Dim>> dims_of(const Known& known) const;
-  Known with_dims(const std::vector<Dim>& dims, const Sizes& sizes, DType dtype);
+  Known with_dims(const std::vector<Dim>& dims, const ValueType& type);
   Tensor pinned(const Known& known) const;
 
   std::vector<Dim> table_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "autograd/trace.h"
+#include "autograd/value.h"
 #include "import/program.h"
 #include "operators/operators.h"
 #include "rewrites/rewrites.h"
@@ -43,7 +44,7 @@ std::vector<ValueSpec> traced_values(const Program& program, const AxisSizes& gi
       if (!outputs[i].defined()) continue;
       std::vector<AxisSpec> shape;
       for (const Dim& size : outputs[i].shape())
-        shape.emplace_back(is_symbolic(current(size)) ? formula(current(size)).c_str() : "", sample(size));
+        shape.emplace_back(constant_of(size) ? "" : formula(size).c_str(), sample(size));
       specs.push_back({node.outputs[i], outputs[i].dtype(), shape});
     }
   };

@@ -16,43 +16,24 @@ void require_fit(const ValueSpec& spec, const Tensor& given) {
   if (given.dtype() != spec.dtype)
     fail("input '", spec.name, "' is ", given.dtype(), ", expected ", spec.dtype, "; convert with to()");
   if (!spec.shape) return;
-  bool fits = given.dim() == std::ssize(*spec.shape);
-  std::vector<std::string> expected;
-  for (const AxisSpec& axis : *spec.shape) {
-    fits = fits && (!axis.name.empty() || sizes_of(given)[static_cast<int>(expected.size())] == axis.size);
-    expected.push_back(axis.name.empty() ? message(axis.size) : axis.name);
+  const std::vector<AxisSpec>& axes = *spec.shape;
+  const auto complaint = [&](bool about_batch) {
+    std::vector<std::string> expected;
+    for (const AxisSpec& axis : axes) expected.push_back(axis.name.empty() ? message(axis.size) : axis.name);
+    return message("input '", spec.name, "' has shape ", given.shape(), ", expected ", expected,
+                   about_batch ? "; dynamic_batch (--dynamic-batch) frees a fixed batch size" : "");
+  };
+  if (given.dim() != std::ssize(axes)) fail(complaint(false));
+  // A declaration fixes no axis by itself. The nodes that need its size do.
+  for (int axis = 0; axis < given.dim(); ++axis) {
+    if (axes[axis].name.empty())
+      check_now(equal(given.size(axis), axes[axis].size), [&] { return complaint(axis == 0); });
   }
-  if (fits) return;
-  const bool other_batch = given.dim() > 0 && given.dim() == std::ssize(expected) && (*spec.shape)[0].name.empty() &&
-                           sizes_of(given)[0] != (*spec.shape)[0].size;
-  fail("input '", spec.name, "' has shape ", given.shape(), ", expected ", expected,
-       other_batch ? "; dynamic_batch (--dynamic-batch) frees a fixed batch size" : "");
 }
 
-/// Puts the node's name into the reason why an input's dynamic axis was fixed.
-class PinWatch {
- public:
-  explicit PinWatch(const Tensors& inputs) {
-    for (const Tensor& input : inputs) {
-      for (const Dim& size : input.defined() ? input.shape() : Shape()) {
-        if (is_dynamic(size) && lone_symbol(size) != nullptr) open_.push_back(size);
-      }
-    }
-  }
-
-  void blame(const onnx::Node& node) {
-    std::erase_if(open_, [&](const Dim& size) {
-      if (is_symbolic(current(size))) return false;
-      lone_symbol(size)->reason = message(describe(node), ": ", binding_reason(size));
-      return true;
-    });
-  }
-
- private:
-  std::vector<Dim> open_;
-};
-
 Tensors translate(const Program::Step& step, const Call& call) {
+  const auto node_name = [&] { return describe(*step.node); };
+  const ReasonPrefix blames_node(node_name);
   try {
     Tensors outputs = step.op->translate(call);
     for (size_t i = 0; i < step.out.size(); ++i) {
@@ -143,12 +124,10 @@ Tensors Program::run(const Tensors& given, const Tensors& present_weights, const
     return found;
   };
   KnownValues known;
-  PinWatch pins(given);
   for (const Step& step : steps) {
     const Tensors in = values_of(step.in);
     if (observer.before) observer.before(*step.node, in);
     const Tensors out = translate(step, {{*step.node, model.opset}, in, modes, known});
-    pins.blame(*step.node);
     for (size_t i = 0; i < step.out.size(); ++i) {
       if (step.out[i] != absent) values[step.out[i]] = out[i];
     }
@@ -170,7 +149,7 @@ Tensors placeholders_for(const Program& program, const AxisSizes& sizes) {
       if (!axis.name.empty()) dynamic.push_back({samples.size(), axis.name});
       samples.push_back(axis.name.empty() ? axis.size : sizes.at(axis.name));
     }
-    Shape shape = symbols.shape_for(spec.name, samples, dynamic, Freedom::Follows);
+    Shape shape = symbols.shape_for(spec.name, samples, dynamic, AxisKind::Inferred);
     for (int axis = 0; axis < shape.size(); ++axis) {
       if ((*spec.shape)[axis].name.empty()) shape[axis] = samples[axis];
     }

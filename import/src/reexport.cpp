@@ -1,5 +1,7 @@
+#include "autograd/value.h"
 #include "export/capture.h"
 #include "import/program.h"
+#include "rewrites/final_squeezes.h"
 
 // A loaded model as a file again.
 namespace gradcast {
@@ -80,6 +82,20 @@ ExportOptions with_files_own(const Model& model, ExportOptions options) {
   return options;
 }
 
+OnnxModel exported_again(const Model& model, const AxisSizes& sizes, const Tensors& samples,
+                         const ExportOptions& options) {
+  onnx::Model nodes = program_of(model).model;
+  const std::vector<size_t> squeezed = remove_final_squeezes(nodes);
+  if (squeezed.empty()) return to_onnx(traced_at(model, sizes, samples, true), with_files_own(model, options));
+  const auto program = std::make_shared<Program>(std::move(nodes));
+  program->file = program_of(model).file;
+  program->options = program_of(model).options;
+  const Exportable source = traced_at(with_program(model, program), sizes, samples, true);
+  const auto file = std::make_shared<onnx::Model>(contents_of(to_onnx(source, with_files_own(model, options))));
+  append_squeezes(*file, squeezed);
+  return OnnxModel(file);
+}
+
 }  // namespace
 
 Exportable Model::exportable(const AxisSizes& sizes) const {
@@ -88,7 +104,7 @@ Exportable Model::exportable(const AxisSizes& sizes) const {
 
 OnnxModel to_onnx(const Model& model, const ExportOptions& options) {
   const AxisSizes sizes = workable_sizes(program_of(model), present_weights(model), {});
-  return to_onnx(traced_at(model, sizes, {}, true), with_files_own(model, options));
+  return exported_again(model, sizes, {}, options);
 }
 
 OnnxModel to_onnx(const Model& model, const Samples& samples, const ExportOptions& options) {
@@ -105,7 +121,7 @@ OnnxModel to_onnx(const Model& model, const Samples& samples, const ExportOption
     if (!in_order[i].defined() && !model.inputs()[i].optional)
       fail("export: input '", model.inputs()[i].name, "' has no sample");
   }
-  return to_onnx(traced_at(model, {}, in_order, true), with_files_own(model, options));
+  return exported_again(model, {}, in_order, options);
 }
 
 OnnxModel convert_version(const OnnxModel& file, int opset) {

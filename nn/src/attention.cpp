@@ -24,7 +24,7 @@ Parameter xavier_parameter(const char* name, const Shape& shape, void (*initiali
 
 void check_inputs(const MultiheadAttention& layer, const Triple& inputs) {
   const auto& [query, key, value] = inputs;
-  const int64_t width = sizes_of(layer.out_proj.weight)[0];
+  const int64_t width = layer.out_proj.weight.size(0).value();
   const Shape features{width, layer.options.kdim.value_or(width), layer.options.vdim.value_or(width)};
   const auto equal = [](const Dim& a, const Dim& b) { return require_equal(OpKind::MatMul, a, b); };
   const int rank = query.dim(), batch_axis = layer.options.batch_first ? 0 : 1;

@@ -56,7 +56,7 @@ bool may_draw_again(const Tensor* slot) {
   const auto temporaries = node_of(*slot).identity->first_value.use_count() - 1;
   const auto handles = TensorAccess::weak(*slot).use_count();
   // A clone or a state dict shares the value's memory.
-  const bool value_is_shared = value_of(*slot).storage.use_count() > 1;
+  const bool value_is_shared = shares_memory(*slot);
   return handles == temporaries + 1 && !value_is_shared;
 }
 

@@ -22,7 +22,7 @@ struct Fans {
 
 Fans fans_of(const char* caller, const Tensor& weight) {
   if (weight.dim() < 2) fail(caller, ": found a tensor of shape ", weight.shape(), ", expected at least 2 axes");
-  const Sizes& sizes = sizes_of(weight);
+  const Sizes& sizes = view_of(weight).sizes;
   const int64_t kernel = std::accumulate(sizes.begin() + 2, sizes.end(), int64_t{1}, std::multiplies());
   return {static_cast<double>(sizes[1] * kernel), static_cast<double>(sizes[0] * kernel)};
 }
@@ -65,7 +65,7 @@ void orthonormalize(std::span<double> rows, size_t length) {
 
 Tensor orthogonal_like(const Tensor& weight, double gain, const Generator& generator) {
   const auto columns = static_cast<int64_t>(fans_of("orthogonal_", weight).in);
-  const int64_t rows = sizes_of(weight)[0];
+  const int64_t rows = weight.size(0).value();
   const auto [count, length] = std::minmax(rows, columns);
   std::vector<double> values = randn({count, length}, {generator, float64}).to_vector<double>();
   orthonormalize(values, length);

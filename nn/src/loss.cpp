@@ -28,10 +28,10 @@ Tensor huber(const Tensor& error, double delta) {
 }
 
 // A weight that made the losses larger would change their mean without a word.
-void require_broadcasts_to(const char* loss, const char* what, const Tensor& weight, const Tensor& input) {
+void require_within(const char* loss, const char* what, const Tensor& weight, const Tensor& input) {
   bool fits = weight.dim() <= input.dim();
   for (int axis = -1; fits && axis >= -weight.dim(); --axis) {
-    fits = sample(weight.size(axis)) == 1 || sample(weight.size(axis)) == sample(input.size(axis));
+    fits = require_broadcasts_to(OpKind::Mul, weight.size(axis), input.size(axis));
   }
   if (!fits)
     fail(loss, ": found a ", what, " of shape ", weight.shape(), ", expected it to broadcast to ", input.shape());
@@ -40,7 +40,7 @@ void require_broadcasts_to(const char* loss, const char* what, const Tensor& wei
 int class_axis(const char* loss, const Tensor& input, const Tensor& weight) {
   if (input.dim() == 0) fail(loss, ": found a 0-d input, expected one value per class");
   const int axis = input.dim() == 1 ? 0 : 1;
-  if (weight.defined() && !(sizes_of(weight) == Sizes{sizes_of(input)[axis]})) {
+  if (weight.defined() && !require_equal(OpKind::Mul, weight.shape(), {input.size(axis)})) {
     fail(loss, ": found weights of shape ", weight.shape(), " for ", input.size(axis), " classes");
   }
   return axis;
@@ -54,13 +54,18 @@ Tensor weighted_by_class(const Tensor& values, const Tensor& weight) {
 }
 
 // Checked here so that the message speaks of classes, not of the gather that would find it.
-void require_classes_in_range(const char* loss, const Tensor& classes, int64_t count) {
-  if (value_of(classes).storage == nullptr || !classes.device().is_cpu()) return;
+void require_classes_in_range(const char* loss, const Tensor& classes, const Dim& count) {
+  if (!has_elements(classes) || !classes.device().is_cpu()) return;
   const Tensor copy = host_copy(classes, int64);
-  const View& view = value_of(copy).view;
+  const View& view = view_of(copy);
+  int64_t lowest = 0, highest = -1;
   for (int64_t label : std::span(view.as<int64_t>(), view.count())) {
-    if (label < 0 || label >= count) fail(loss, ": found the target class ", label, ", expected 0 to ", count - 1);
+    lowest = std::min(lowest, label);
+    highest = std::max(highest, label);
   }
+  const int64_t suspect = lowest < 0 ? lowest : highest;
+  check_now(at_least(lowest, 0) && below(highest, count),
+            [&] { return message(loss, ": found the target class ", suspect, ", expected 0 to ", count - 1); });
 }
 
 Tensor class_index_loss(const char* loss, const Tensor& log_probabilities, const Tensor& target,
@@ -73,7 +78,7 @@ Tensor class_index_loss(const char* loss, const Tensor& log_probabilities, const
          log_probabilities.shape(), ", expected integer classes of shape ", expected);
   }
   const Tensor labels = target.to(int64), counted = labels != options.ignore_index, classes = where(counted, labels, 0);
-  require_classes_in_range(loss, classes, sizes_of(log_probabilities)[axis]);
+  require_classes_in_range(loss, classes, log_probabilities.size(axis));
   const Tensor weighted = weighted_by_class(log_probabilities, options.weight);
   Tensor scores = gather(weighted, axis, classes.unsqueeze(axis)).reshape(expected);
   if (options.label_smoothing > 0)
@@ -117,12 +122,12 @@ Tensor binary_cross_entropy_with_logits(const Tensor& logits, const Tensor& targ
   const Tensor wanted = is_floating_point(target.dtype()) ? target : target.to(logits.dtype());
   Tensor log_probability = log_sigmoid(logits);
   if (options.pos_weight.defined()) {
-    require_broadcasts_to(loss, "pos_weight", options.pos_weight, logits);
+    require_within(loss, "pos_weight", options.pos_weight, logits);
     log_probability *= 1 + (options.pos_weight - 1) * wanted;
   }
   Tensor losses = (1 - wanted) * logits - log_probability;
   if (options.weight.defined()) {
-    require_broadcasts_to(loss, "weight", options.weight, logits);
+    require_within(loss, "weight", options.weight, logits);
     losses *= options.weight;
   }
   return reduced(losses, options.reduction);

@@ -144,7 +144,7 @@ LoadResult ModuleBase::load_state_dict(const StateDict& state, LoadOptions optio
     given.insert(&node_of(slot));
     // A value may itself be one of the slots that are about to change.
     assignments.emplace_back(slot, node_of(value).is_slot() ? read_slot(value) : value);
-    if (!(sizes_of(value) == sizes_of(slot)))
+    if (snapshot(value).shape() != slot.shape())
       misshapen.push_back(message(path, " (found ", value.shape(), ", expected ", slot.shape(), ")"));
   }
   for (const auto& [path, slot] : contents.slots) {

@@ -46,7 +46,7 @@ std::string name_suffix(size_t index, int directions) {
 
 Tensor joined(const std::vector<Tensor>& parts, int axis) { return parts.size() == 1 ? parts[0] : cat(parts, axis); }
 
-Tensor entry(const Tensor& x, int64_t index) { return sample(x.size(0)) == 1 ? x : x.narrow(0, index, 1); }
+Tensor entry(const Tensor& x, int64_t index) { return can_rely_on(equal(x.size(0), 1)) ? x : x.narrow(0, index, 1); }
 
 }  // namespace
 

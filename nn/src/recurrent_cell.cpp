@@ -1,7 +1,7 @@
 #include <gradcast/nn/recurrent_cell.h>
 #include <gradcast/ops.h>
 
-#include "autograd/symbolic.h"
+#include "autograd/sizes.h"
 #include "kernels/message.h"
 #include "recurrent_support.h"
 

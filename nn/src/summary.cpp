@@ -78,7 +78,7 @@ std::string summary_of(const nn::ModuleBase& net, const TensorFunction& call, co
     std::vector<Tensor> inputs;
     inputs.reserve(samples.size());
     for (const Tensor& input : samples)
-      inputs.push_back(placeholder("input", {input.dtype(), shape_of(sizes_of(input))}));
+      inputs.push_back(placeholder("input", {input.dtype(), snapshot(input).shape()}));
     call(inputs);
   }
 
@@ -87,7 +87,7 @@ std::string summary_of(const nn::ModuleBase& net, const TensorFunction& call, co
   for (const auto& [path, module] : modules) counts[path] = 0;
   int64_t trainable = 0, frozen = 0;
   for (const auto& [path, parameter] : net.named_parameters()) {
-    const int64_t count = sample(parameter.numel());
+    const int64_t count = parameter.numel().value();
     counts[owner_of(path, counts)] += count;
     (parameter.requires_grad() ? trainable : frozen) += count;
   }

@@ -1,7 +1,8 @@
 #include <algorithm>
+#include <deque>
 
-#include "autograd/node.h"
 #include "autograd/trace.h"
+#include "autograd/value.h"
 #include "testing.h"
 
 using namespace testing;
@@ -99,4 +100,63 @@ TEST_CASE("a trace sees its own assignments and changes nothing") {
   }
   CHECK_SAME(w, ones({2}));
   CHECK_FALSE(w.grad().defined());
+}
+
+TEST_CASE("averages, windows of losses and sums with live terms do not grow either") {
+  const Tensor w = scalar(0.5).requires_grad_();
+  Tensor average = scalar(0.0), penalised = average;
+  std::deque<Tensor> latest;
+  std::vector<std::weak_ptr<detail::Storage>> losses;
+  for (int step = 0; step < 500; ++step) {
+    const Tensor loss = latest.emplace_back(w * w);
+    if (latest.size() > 10) latest.pop_front();
+    losses.push_back(detail::value_of(loss).storage);
+    average = average * 0.9 + sqrt(loss / 4).reshape({}) * 0.1;
+    loss.backward();
+    penalised = penalised + loss + abs(w);
+  }
+  CHECK(std::count_if(losses.begin(), losses.end(), [](const auto& loss) { return !loss.expired(); }) < 15);
+  CHECK_ERROR("freed by an earlier backward", penalised.backward());
+  CHECK_ERROR("freed by an earlier backward", grad(average, w));
+}
+
+TEST_CASE("a gradient by a freed value does not depend on the length of the way, or on other backward passes") {
+  const Tensor w = scalar(3.0).requires_grad_(), h = w * w;
+  h.backward();
+  const Tensor newer = scalar(1.0).requires_grad_();
+  Tensor y = h * newer;
+  for (int k = 1; k <= 200; ++k) {
+    y = y + 1;
+    if (k % 3 == 0) (w * 2).backward();
+    CHECK_SAME(grad(y, h, {.retain_graph = true}), scalar(1.0));
+    CHECK_SAME(grad(y, newer, {.retain_graph = true}), scalar(9.0));
+  }
+  CHECK_ERROR("freed by an earlier backward", grad(Tensors{y}, Tensors{h, w}));
+}
+
+TEST_CASE("a running sum has gradients by what is newer than its freed terms") {
+  const Tensor w = scalar(3.0).requires_grad_();
+  Tensor total = scalar(0.0);
+  for (int step = 0; step < 5; ++step) {
+    const Tensor loss = w * w;
+    loss.backward();
+    total += loss;
+  }
+  const Tensor scale = scalar(1.0).requires_grad_();
+  (w * 2).backward();
+  CHECK_SAME(grad(total * scale, scale), scalar(45.0));
+}
+
+TEST_CASE("the second derivative of a piecewise linear net is zero") {
+  const Tensor x = tensor({-1.0, 2.0, 3.0, 0.5}, {1, 1, 4}).requires_grad_(), bias = scalar(0.25).requires_grad_();
+  const std::vector<std::function<Tensor(const Tensor&)>> pieces{
+      [](const Tensor& t) { return relu(t); }, [](const Tensor& t) { return leaky_relu(t); },
+      [](const Tensor& t) { return clamp(t, 0, 1); }, [](const Tensor& t) { return max_pool1d(t, 2); },
+      [](const Tensor& t) { return amax(t, 2); }};
+  for (const auto& piece : pieces) {
+    const Tensor slope = grad(piece(x * 2 + bias).sum(), x, {.create_graph = true});
+    const Tensors curvature = grad(Tensors{slope.sum()}, Tensors{x, bias});
+    CHECK_SAME(curvature[0], zeros({1, 1, 4}));
+    CHECK_SAME(curvature[1], scalar(0.0));
+  }
 }

@@ -1,7 +1,6 @@
 sources = files(
   'backward_test.cpp',
   'debugging_test.cpp',
-  'dim_test.cpp',
   'dtype_test.cpp',
   'ops_test.cpp',
   'tensor_test.cpp',

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 #include "judges.h"
 #include "problems.h"
 

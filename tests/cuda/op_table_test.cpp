@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 #include "devices.h"
 #include "op_table/checks.h"
 

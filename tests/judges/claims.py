@@ -28,14 +28,14 @@ class Claim:
     def array(self, entry):
         return np.frombuffer(self.bytes(entry["bytes"]), entry["dtype"]).reshape(entry["shape"]).copy()
 
-    def assert_equals(self, found, entries):
+    def assert_equals(self, found, entries, where=""):
         """What the judge `found` must equal what gradcast computed."""
         assert len(found) == len(entries)
         for index, (theirs, entry) in enumerate(zip(found, entries, strict=True)):
             ours = self.array(entry)
-            assert (ours.dtype, ours.shape) == (theirs.dtype, theirs.shape), f"result {index}"
+            assert (ours.dtype, ours.shape) == (theirs.dtype, theirs.shape), f"result {index}{where}"
             tolerance = self["tolerance"] if ours.dtype.kind == "f" else 0
-            np.testing.assert_allclose(ours, theirs, rtol=tolerance, atol=tolerance, err_msg=f"result {index}")
+            np.testing.assert_allclose(ours, theirs, rtol=tolerance, atol=tolerance, err_msg=f"result {index}{where}")
 
 
 def run_judged_cases(program, folder, isa=None, cases="*", launcher=()):

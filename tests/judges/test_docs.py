@@ -40,6 +40,15 @@ def test_the_tutorial_runs_and_exports(tmp_path):
         onnx.checker.check_model(model, full_check=True)
 
 
+def test_the_page_on_sizes_prints_what_it_says(tmp_path, capfd):
+    build(PREAMBLE + "int main() {\n" + "".join(blocks("docs/sizes.md")) + "}\n", tmp_path)
+    printed = capfd.readouterr().out
+    assert printed.startswith(
+        "[1, 1, 8][1, 1, 3]axis 2 ('time') of input 'input' is dynamic, but was fixed at 16 by Dim"
+    )
+    assert printed.endswith("for split, whose steps depend on that size")
+
+
 def test_the_distributed_example_runs_as_a_world_of_one(tmp_path):
     build(PREAMBLE + blocks("docs/distributed.md")[0], tmp_path)
     onnx.checker.check_model(tmp_path / "net.onnx", full_check=True)

@@ -14,7 +14,7 @@ BEYOND_OURS = re.compile(
 # Breaches of the operators' documentation that ONNX's checker lets pass.
 BEYOND_THEIRS = re.compile(
     r"\(Concat\): input .* is left out|\((CumSum|GatherElements)\): found the axis"
-    r"|\((Conv|Expand|GatherElements|LSTM|Reduce\w+|Reshape|Slice)\): the input .* has rank"
+    r"|\((Conv|Expand|GatherElements|LSTM|Reduce\w+|Reshape|Slice|Squeeze)\): the input .* has rank"
     r"|\(LayerNormalization\): found the attribute"
 )
 

@@ -2,11 +2,11 @@
 
 #include <gradcast/compile.h>
 #include <gradcast/export.h>
-#include <gradcast/runner.h>
 
 #include <algorithm>
 #include <set>
 
+#include "autograd/value.h"
 #include "export/lower.h"
 #include "op_table/paths.h"
 
@@ -109,31 +109,6 @@ TEST_CASE("compiled equals eager") {
       std::transform(inputs.begin(), inputs.end(), inputs.begin(), stored_channels_last);
       check_all_close(compiled(inputs), expected, row.tolerance);
     }
-  });
-}
-
-TEST_CASE("a runner equals eager below the sizes it was prepared for") {
-  for_each_row([](const OpCase& row) {
-    if (!row.real_time) return;
-    const Tensors largest = inputs_for(row, float32, 1), inputs = inputs_for(row, float32),
-                  expected = values_and_gradients(row)(inputs);
-    std::vector<RunnerInput> specs;
-    specs.reserve(inputs.size());
-    for (size_t i = 0; i < inputs.size(); ++i) specs.push_back({largest[i], dynamic_axes_of(row.inputs[i])});
-    Runner runner(values_and_gradients(row), specs);
-    std::vector<const void*> sources;
-    for (size_t i = 0; i < inputs.size(); ++i) {
-      for (const DynamicAxis& axis : specs[i].dynamic) runner.resize(axis.name, inputs[i].size(axis.axis).value());
-      sources.push_back(detail::value_of(inputs[i]).view.data);
-    }
-    Tensors found;
-    std::vector<void*> targets;
-    for (const Tensor& output : expected) {
-      found.push_back(detail::uninitialized(output.dtype(), runner.output_shape(found.size())));
-      targets.push_back(detail::value_of(found.back()).view.data);
-    }
-    runner.run(sources, targets);
-    check_all_close(found, expected, row.tolerance);
   });
 }
 

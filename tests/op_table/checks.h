@@ -40,14 +40,17 @@ inline std::vector<DynamicAxis> dynamic_axes_of(const Input& input) {
   return axes;
 }
 
-inline detail::Graph traced(const OpCase& row, const TensorFunction& function, DType dtype) {
+inline detail::Graph traced(const OpCase& row, const TensorFunction& function, const Tensors& inputs) {
   ExportOptions options{.dynamic_batch = false};
   for (const Input& input : row.inputs) {
     const std::string& name = options.input_names.emplace_back(detail::message("x", options.input_names.size()));
     options.dynamic_axes[name] = dynamic_axes_of(input);
   }
-  return detail::capture(
-      {.samples = inputs_for(row, dtype), .function = detail::named_function(function), .training = true}, options);
+  return detail::capture({.samples = inputs, .function = detail::named_function(function), .training = true}, options);
+}
+
+inline detail::Graph traced(const OpCase& row, const TensorFunction& function, DType dtype) {
+  return traced(row, function, inputs_for(row, dtype));
 }
 
 inline Tensor stored_in_reverse(const Tensor& x) {
@@ -95,11 +98,14 @@ inline double rounding_tolerance(const OpCase& row, DType dtype) {
 template <class Check>
 void for_each_row(const Check& check) {
   const char* chosen = std::getenv("GRADCAST_ROWS");
+  int checked = 0;
   for (const OpCase& row : op_table()) {
     if (chosen != nullptr && row.name.find(chosen) == std::string::npos) continue;
     INFO(row.name);
     CHECK_NOTHROW(check(row));
+    ++checked;
   }
+  REQUIRE_MESSAGE(checked > 0, "GRADCAST_ROWS matches no row");
 }
 
 }  // namespace testing

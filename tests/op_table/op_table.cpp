@@ -2,7 +2,6 @@
 
 #include <gradcast/autograd.h>
 
-#include <array>
 #include <cmath>
 
 #include "kernels/dispatch.h"
@@ -35,12 +34,15 @@ OpCase& add_op_case(std::string name, std::vector<Input> inputs, TensorFunction 
 }
 
 Tensors inputs_for(const OpCase& row, DType dtype, int size_set) {
-  constexpr std::array<std::array<int64_t, 3>, 2> dynamic_sizes{{{3, 9, 7}, {5, 12, 10}}};
-  const RandomOptions seeded{Generator(row.name.size() + size_set), float64};
+  return inputs_at(row, dtype, size_set == 0 ? DynamicSizes{3, 9, 7} : DynamicSizes{5, 12, 10}, size_set);
+}
+
+Tensors inputs_at(const OpCase& row, DType dtype, const DynamicSizes& sizes, int seed) {
+  const RandomOptions seeded{Generator(row.name.size() + seed), float64};
   Tensors inputs;
   for (const Input& input : row.inputs) {
     Shape shape;
-    for (int64_t size : input.sizes) shape.push_back(size < 0 ? dynamic_sizes[size_set][-1 - size] : size);
+    for (int64_t size : input.sizes) shape.push_back(size < 0 ? sizes[-1 - size] : size);
     const DType type = input.dtype.value_or(dtype);
     const auto low = static_cast<int64_t>(std::ceil(input.low)), high = static_cast<int64_t>(input.high);
     const Tensor values = input.whole_numbers || !is_floating_point(type)

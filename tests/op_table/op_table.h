@@ -3,6 +3,7 @@
 #include <gradcast/function.h>
 #include <gradcast/ops.h>
 
+#include <array>
 #include <deque>
 
 // The one table of op cases. A row drives finite differences, non-contiguous inputs, decompositions, PyTorch parity
@@ -43,7 +44,7 @@ struct OpCase {
   std::string torch;  ///< The same in PyTorch, with the inputs as x, y, z, w, v and u.
   std::vector<DType> dtypes{float32, float64};
   double tolerance = 1e-4;
-  bool smooth = true, random = false, real_time = true;
+  bool smooth = true, random = false, real_time = true, guarded = false;
 
   OpCase& also_in(std::initializer_list<DType> more) {
     dtypes.insert(dtypes.end(), more);
@@ -64,6 +65,11 @@ struct OpCase {
   OpCase& in_distribution() {
     random = true;
     return not_in_real_time().within(0.03);
+  }
+  /// A rank or a count depends on a dynamic size, so the file and the `Runner` refuse some sizes.
+  OpCase& with_guards() {
+    guarded = true;
+    return *this;
   }
   /// A `Runner` refuses it.
   OpCase& not_in_real_time() {
@@ -86,7 +92,12 @@ struct OpCases {
   explicit OpCases(void (*add)()) { add(); }
 };
 
-/// Seeded inputs for the row. `size_set` is 0 or 1.
+/// The sizes of B, H and W.
+using DynamicSizes = std::array<int64_t, 3>;
+
+/// Seeded inputs for the row.
+std::vector<Tensor> inputs_at(const OpCase& row, DType dtype, const DynamicSizes& sizes, int seed = 0);
+/// The same at one of the two usual sets of sizes. `size_set` is 0 or 1.
 std::vector<Tensor> inputs_for(const OpCase& row, DType dtype, int size_set = 0);
 
 /// The row's outputs. A random row makes the same draws each time.

@@ -103,7 +103,8 @@ static const OpCases views([] {
       [](X x) {
         return std::tuple{x.squeeze(), x.squeeze(-1), x.squeeze(2), x.unsqueeze(-1)};
       },
-      "x.squeeze(), x.squeeze(-1), x.squeeze(2), x.unsqueeze(-1)");
+      "x.squeeze(), x.squeeze(-1), x.squeeze(2), x.unsqueeze(-1)")
+      .with_guards();
   op_case(
       "transpose", {{B, 19, 37}}, [](X x) { return x.transpose(-1, 1).flatten(1); }, "x.transpose(-1, 1).flatten(1)")
       .also_in_every_type();
@@ -237,7 +238,8 @@ static const OpCases cutting_and_joining([] {
         return std::tuple{split(x, 3, -1), chunk(x, 2, 1), chunk(x, 5, 2), split_with_sizes(x, {1, x.size(0) - 1}),
                           unbind(x, 2)};
       },
-      "x.split(3, -1), x.chunk(2, 1), x.chunk(5, 2), x.split([1, len(x) - 1]), x.unbind(2)");
+      "x.split(3, -1), x.chunk(2, 1), x.chunk(5, 2), x.split([1, len(x) - 1]), x.unbind(2)")
+      .with_guards();
   op_case(
       "cat and stack", {{B, 2}, {B, H}},
       [](X x, X y) {

@@ -28,10 +28,14 @@ Graph graph_of(const Function& function, const Tensors& inputs, const ExportOpti
 template <class Function>
 Graph after(Pass pass, const Function& function, const Tensor& input) {
   Graph graph = graph_of(function, {input});
-  const Tensors expected = replay(graph, Tensors{input});
+  const auto results = [&] {
+    const TemporaryConditions unpinned(graph);  // Running on a plain input pins the batch.
+    return replay(graph, Tensors{input});
+  };
+  const Tensors expected = results();
   pass(graph);
   remove_dead_nodes(graph);
-  const Tensors found = replay(graph, Tensors{input});
+  const Tensors found = results();
   REQUIRE(found.size() == expected.size());
   for (size_t i = 0; i < found.size(); ++i) CHECK_CLOSE(found[i], expected[i]);
   return graph;

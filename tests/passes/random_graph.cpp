@@ -5,6 +5,7 @@
 
 #include "autograd/graph.h"
 #include "autograd/trace.h"
+#include "autograd/value.h"
 #include "random_steps.h"
 
 namespace testing {
@@ -150,7 +151,7 @@ class ProgramBuilder {
     detail::InputSymbols symbols;
     Tensors inputs;
     for (size_t i = 0; i < input_count_; ++i) {
-      const Shape shape = symbols.shape_for("input", detail::sizes_of(values_[i]), {}, detail::Freedom::Dynamic);
+      const Shape shape = symbols.shape_for("input", detail::sizes_of(values_[i]), {}, detail::AxisKind::Dynamic);
       inputs.push_back(detail::placeholder("input", {float32, shape}));
     }
     Tensors values;

@@ -2,7 +2,6 @@
 
 #include <gradcast/export.h>
 
-#include <cstdlib>
 #include <set>
 
 #include "autograd/passes.h"
@@ -14,11 +13,6 @@ using namespace testing;
 using detail::Graph, detail::OpKind;
 
 namespace {
-
-int from_environment(const char* name, int fallback) {
-  const char* text = std::getenv(name);
-  return text == nullptr ? fallback : std::stoi(text);
-}
 
 Graph captured(const RandomGraph& random, int64_t batch) {
   detail::ExportSource source = source_of(Exportable(random.function(), random.inputs(batch)));

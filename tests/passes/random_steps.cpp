@@ -2,6 +2,7 @@
 
 #include "autograd/run_op.h"
 #include "autograd/trace.h"
+#include "autograd/value.h"
 
 namespace testing {
 

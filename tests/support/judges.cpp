@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 
 namespace testing {
 namespace {
@@ -71,6 +71,20 @@ void claim(const TorchClaim& claim) {
                {"tolerance", claim.tolerance}});
 }
 
+std::optional<OnnxRun> attempted_run(const TensorFunction& function, const Tensors& inputs) {
+  try {
+    return OnnxRun{inputs, function(inputs)};
+  } catch (const Error& error) {
+    const bool is_ambiguous = std::string_view(error.what()).ends_with("in place of -1 gives 0 elements");
+    return is_ambiguous ? std::nullopt : std::optional(OnnxRun{inputs, {}, true});
+  }
+}
+
+int from_environment(const char* name, int fallback) {
+  const char* text = std::getenv(name);
+  return text == nullptr ? fallback : std::stoi(text);
+}
+
 // The same runs as the judge makes. An output "NAME.next" is the next run's NAME.
 static void check_loads_back(const OnnxClaim& claim) {
   INFO("loading back ", claim.name);
@@ -80,7 +94,16 @@ static void check_loads_back(const OnnxClaim& claim) {
   for (const OnnxRun& run : claim.runs) {
     for (size_t i = 0; i < run.inputs.size(); ++i) inputs[model.inputs().at(i).name] = run.inputs[i];
     const NoGrad no_grad;
-    const StateDict results = model.run(std::exchange(inputs, {}));
+    StateDict results;
+    try {
+      results = model.run(std::exchange(inputs, {}));
+    } catch (const Error& error) {
+      const bool is_guarded = run.allows_guards && std::string_view(error.what()).starts_with("node 'guard: ");
+      if (!run.fails && !is_guarded) throw;
+      continue;
+    }
+    // gradcast takes some sizes that ONNX Runtime refuses, so only that judges the runs that fail.
+    if (run.fails) continue;
     size_t compared = 0;
     for (const ValueSpec& output : model.outputs()) {
       if (output.name.ends_with(suffix)) {
@@ -98,7 +121,10 @@ void claim(const OnnxClaim& claim) {
   ClaimFiles files;
   json runs = json::array();
   for (const OnnxRun& run : claim.runs)
-    runs.push_back({{"inputs", files.add_list(run.inputs)}, {"outputs", files.add_list(run.outputs)}});
+    runs.push_back({{"inputs", files.add_list(run.inputs)},
+                    {"outputs", files.add_list(run.outputs)},
+                    {"fails", run.fails},
+                    {"allows_guards", run.allows_guards}});
   files.write({{"judge", "onnx"},
                {"name", claim.name},
                {"model", files.add(claim.model)},

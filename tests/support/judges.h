@@ -21,6 +21,9 @@ struct TorchClaim {
 
 struct OnnxRun {
   Tensors inputs, outputs;
+  bool fails = false;  ///< The program refuses these inputs, and so must the file.
+  /// Whether the file may fail at a guard that it lists, if the guard's statement is false for these inputs.
+  bool allows_guards = false;
 };
 
 struct OnnxClaim {
@@ -31,6 +34,13 @@ struct OnnxClaim {
   std::string holds = "True";
   double tolerance = 1e-4;
 };
+
+/// A run of `function`, which may fail. There is none where it refuses to infer a size of an empty tensor, since a file
+/// need not refuse that.
+std::optional<OnnxRun> attempted_run(const TensorFunction& function, const Tensors& inputs);
+
+/// The number in an environment variable, or `fallback` if it is not set.
+int from_environment(const char* name, int fallback);
 
 void claim(const TorchClaim& claim);
 /// This also checks at once that gradcast loads the model back and gives the same outputs.

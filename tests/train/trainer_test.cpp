@@ -208,6 +208,7 @@ TEST_CASE("mistakes in setting up a trainer are named") {
   CHECK_ERROR("patience = 0", setup.fit({.patience = 0}));
   CHECK_ERROR("max_grad_norm = 0", setup.fit({.max_grad_norm = 0}));
   CHECK_ERROR("no checkpoint path", setup.fit({.resume = true}));
+  CHECK_ERROR("checkpoint and csv_log are both", setup.fit({.checkpoint = "run", .csv_log = "./run"}));
   CHECK_ERROR("named 'loss'", setup.fit({.metrics = {{"loss", accuracy}}}));
   CHECK_ERROR("named 'model'", setup.fit({.extra_state = {{"model", setup.net}}}));
   CHECK_ERROR("'score', expected one of [loss, lr, val_loss]", setup.fit({.monitor = "score"}));

@@ -11,9 +11,22 @@ void require_at_least(const char* name, Number value, int least) {
   if (!(value >= least)) fail("Trainer: found ", name, " = ", value, ", expected at least ", least);
 }
 
+void require_separate_files(const TrainerOptions& options) {
+  std::map<std::filesystem::path, const char*> roles;
+  for (const auto& [role, path] : {std::pair("checkpoint", &options.checkpoint), std::pair("csv_log", &options.csv_log),
+                                   std::pair("svg_plot", &options.svg_plot)}) {
+    if (path->empty()) continue;
+    const auto [first, is_new] =
+        roles.emplace(std::filesystem::weakly_canonical(std::filesystem::absolute(*path)), role);
+    if (!is_new)
+      fail("Trainer: ", first->second, " and ", role, " are both '", path->string(), "', expected two files");
+  }
+}
+
 }  // namespace
 
 void check_options(const TrainerOptions& options) {
+  require_separate_files(options);
   require_at_least("epochs", options.epochs, 0);
   require_at_least("min_delta", options.min_delta, 0);
   require_at_least("patience", options.patience.value_or(1), 1);

@@ -1,4 +1,4 @@
-#include "autograd/symbolic.h"
+#include "autograd/value.h"
 #include "kernels/dispatch.h"
 #include "table.h"
 
@@ -10,8 +10,7 @@ GC_JS_STRUCT(GradOptions, grad_outputs, retain_graph, create_graph, allow_unused
 namespace {
 
 int64_t plain_size(const Dim& size) {
-  if (detail::is_symbolic(size)) detail::pin(size, "reading it as a number (dynamicSize(axis) keeps it open)");
-  return detail::sample(size);
+  return detail::pin(size, "reading it as a number (dynamicSize(axis) keeps it open)");
 }
 
 Tensor tensor_from_bytes(const Bytes& elements, DType stored, const Shape& shape, DType dtype) {

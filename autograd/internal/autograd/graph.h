@@ -50,11 +50,36 @@ Graph build_graph(std::span<const Tensor> outputs, std::optional<std::span<const
 Tensors replay(const Graph& graph, std::span<const Tensor> inputs);
 
 /// Replaces every symbol by its sample, except for the dynamic axes and what follows them. A dynamic axis that was
-/// pinned is an error. With `dynamic_batch`, a leading axis of the first input counts as dynamic.
-void settle_sizes(Graph& graph, bool dynamic_batch);
+/// pinned is an error. The recorded conditions come along. With `dynamic_batch`, a leading axis of the first input
+/// counts as dynamic. Requirements that were recorded after the node with the sequence number `last` are left behind.
+void settle_sizes(Graph& graph, bool dynamic_batch, uint64_t last = UINT64_MAX);
 
 /// An error if an op has pinned one of the graph's dynamic axes.
 void require_unpinned(const Graph& graph);
+
+/// Something that must hold of a settled graph's dynamic axes for it to compute what the program did.
+struct SizeCondition {
+  Dim margin;  ///< It holds where this is not negative.
+  ConditionKind kind;
+  std::string statement;  ///< Such as "time >= 3".
+  std::string reason;     ///< The op that recorded it.
+};
+
+/// In the order in which they were recorded, without those that a later one makes needless.
+std::vector<SizeCondition> conditions_of(const Graph& graph);
+
+/// Takes back, when it ends, the conditions and pins that have been recorded on a settled graph's sizes since it began.
+class TemporaryConditions {
+ public:
+  explicit TemporaryConditions(const Graph& graph);
+  ~TemporaryConditions();
+  TemporaryConditions(const TemporaryConditions&) = delete;
+  TemporaryConditions& operator=(const TemporaryConditions&) = delete;
+
+ private:
+  struct Saved;
+  std::unique_ptr<Saved> saved_;
+};
 
 /// The decomposition of one of `graph`'s ops as a graph of its own, whose inputs are the op's. Nothing if
 /// the op is not fused.

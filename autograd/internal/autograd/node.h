@@ -2,44 +2,23 @@
 
 #include <gradcast/tensor.h>
 
-#include "autograd/symbolic.h"
-#include "kernels/backend.h"
+#include <atomic>
+#include <unordered_map>
+
+#include "autograd/sizes.h"
+#include "kernels/attributes.h"
 #include "kernels/message.h"
 
 namespace gradcast::detail {
-
-/// A block of a backend's memory.
-class Storage {
- public:
-  Storage(Backend& backend, uint64_t bytes) : backend_(backend), bytes_(bytes), data_(backend.allocate(bytes)) {}
-  ~Storage() { backend_.release(data_, bytes_); }
-  Storage(const Storage&) = delete;
-  Storage& operator=(const Storage&) = delete;
-
-  void* data() const { return data_; }
-  size_t bytes() const { return bytes_; }
-
- private:
-  Backend& backend_;
-  size_t bytes_;
-  void* data_;
-};
 
 struct ValueType {
   DType dtype = float32;
   Shape shape{};
 };
 
-/// One output of a node. Inside a trace it has a type and sizes but no storage.
-struct Value {
-  View view;
-  std::shared_ptr<Storage> storage;
-  std::shared_ptr<const Shape> symbolic;  ///< Null where every size is plain.
-
-  static Value of_type(const ValueType& type);
-  /// Gives the value new memory on its view's device, with these gapless strides.
-  void allocate(const Sizes& strides);
-};
+// These hold the sizes at present, so only autograd/value.h shows what is in them.
+struct Value;
+struct Mirror;
 
 /// What a leaf is to the exporter and the optimizer.
 enum class Role : uint8_t { Constant, Input, Parameter, Buffer, Gradient, Generator };
@@ -57,8 +36,8 @@ struct Identity {
   /// From 0, ranks exchange its gradient. From 1, it has been broadcast, and all ranks know it by this number.
   int64_t replica = -1;
   Tensor gradient;  ///< The slot that collects its gradient.
-  /// Of a slot on the CPU that ops on another device read, such as a learning rate: its value there at some version.
-  std::unique_ptr<std::pair<uint64_t, Value>> mirror;
+  /// For a slot on the CPU that ops on another device read, such as a learning rate.
+  std::shared_ptr<Mirror> mirror;
   std::shared_ptr<FirstValue> first_value;  ///< How a layer or `nn::init` set it. Only nn/ looks inside.
 };
 
@@ -69,7 +48,12 @@ enum class Lineage : uint8_t {
   Overwritten,  ///< A stand-in for a slot's former value.
 };
 
+/// One input of a recorded op.
 struct Edge {
+  Edge(Tensor tensor, uint64_t version, bool wants_grad);
+  Edge(Edge&&) = default;
+  ~Edge();
+
   Tensor tensor;
   uint64_t version = 0;  ///< The slot's version when it was read.
   bool wants_grad = false;
@@ -86,8 +70,11 @@ struct Node {
   bool requires_grad = false;
   bool exportable = false;  ///< Made in a trace or downstream of a marked input, so its history is never dropped.
   Lineage history = Lineage::Whole;
-  uint32_t depth = 0;
-  uint64_t sequence;  ///< Grows with time, so it orders every node after its inputs.
+  uint8_t depth = 0;                ///< Of a view of a slot: how many views lead to it.
+  std::atomic<int> readers = 0;     ///< How many edges lead here. Any other handle is the program's.
+  uint64_t sequence;                ///< Grows with time, so it orders every node after its inputs.
+  uint64_t lost_before = 0;         ///< Of a freed history: it may have led to any node older than this.
+  std::atomic<uint64_t> pruned_at;  ///< The sequence number at which its history was last known to have no dead part.
   Attributes attributes;
   std::vector<Edge> inputs;
   std::vector<Dim> sizes;
@@ -96,6 +83,10 @@ struct Node {
 
   Role role() const { return identity ? identity->role : Role::Constant; }
   bool is_slot() const { return role() != Role::Constant && role() != Role::Input; }
+  /// The inputs that its value is computed from. A view may have more, which serve backward only.
+  std::span<const Edge> operands() const {
+    return std::span(inputs).first(is_in_family<ViewOp>(kind) ? std::min<size_t>(inputs.size(), 1) : inputs.size());
+  }
 };
 
 struct TensorAccess {
@@ -108,7 +99,7 @@ struct TensorAccess {
     return tensor;
   }
   static std::weak_ptr<const Node> weak(const Tensor& tensor) { return tensor.node_; }
-  static bool is_only_handle(const Tensor& tensor) { return tensor.node_.use_count() == 1; }
+  static long handle_count(const Tensor& tensor) { return tensor.node_.use_count(); }
   /// A pointer to one of the node's flags that keeps the node alive.
   static std::shared_ptr<bool> share(const Tensor& tensor, bool& flag) { return {tensor.node_, &flag}; }
   static Tensor sibling(const Tensor& tensor, int index) { return make(tensor.node_, index); }
@@ -126,16 +117,23 @@ inline Node& node_of(const Tensor& tensor) {
   return *node;
 }
 
-inline Value& value_of(const Tensor& tensor) { return node_of(tensor).outputs[TensorAccess::index(tensor)]; }
-inline const Sizes& sizes_of(const Tensor& tensor) { return value_of(tensor).view.sizes; }
 inline ValueType type_of(const Tensor& tensor) { return {tensor.dtype(), tensor.shape()}; }
 
 inline bool same_tensor(const Tensor& a, const Tensor& b) {
   return TensorAccess::node(a) == TensorAccess::node(b) && TensorAccess::index(a) == TensorAccess::index(b);
 }
 
-Tensor make_leaf(Value value, Lineage history = Lineage::Whole);
-Tensor make_leaf(Value value, Role role, const std::string& name);
+/// Whether the tensor has memory. One that was made in a trace has none.
+bool has_elements(const Tensor& tensor);
+/// Whether another tensor has the same memory.
+bool shares_memory(const Tensor& tensor);
+/// Whether the tensor's elements exist and do not lie in row-major order.
+bool is_strided(const Tensor& tensor);
+/// Where a tensor's elements lie. A view has plain sizes, so this pins symbolic ones.
+const View& view_of(const Tensor& tensor);
+
+/// A slot that nothing assigns, with the role and the name of `slot` and the value of `constant`.
+Tensor slot_like(const Tensor& slot, const Tensor& constant);
 
 /// A constant that shares the tensor's present memory: no history, no role, no symbols.
 Tensor snapshot(const Tensor& tensor);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "autograd/rules.h"
+#include "autograd/value.h"
 
 // On which device an op runs.
 namespace gradcast::detail {

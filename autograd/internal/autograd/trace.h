@@ -85,9 +85,9 @@ Tensor placeholder(const std::string& name, const ValueType& type);
 /// Gives every axis of one or more inputs a symbol. Dynamic axes of the same name share theirs.
 class InputSymbols {
  public:
-  /// `leading` is the freedom of axis 0, unless `dynamic` lists it.
+  /// `leading` is the kind of axis 0, unless `dynamic` lists it.
   Shape shape_for(const std::string& input, const Sizes& sizes, const std::vector<DynamicAxis>& dynamic,
-                  Freedom leading);
+                  AxisKind leading);
 
  private:
   std::unordered_map<std::string, Dim> named_;

@@ -18,16 +18,20 @@ Shape concatenated_shape(const OpCall& call) {
   return with_size(first, axis, total);
 }
 
+// These modes copy entries of the axis, so it must have enough of them.
+void check_amount(const Tensor& x, int axis, const Dim& amount, PadMode mode) {
+  const Dim size = x.size(axis), most = mode == PadMode::Reflect ? size - 1 : size;
+  const Condition has_enough = at_least(most, mode == PadMode::Replicate ? 1 : amount);
+  if (!require(at_most(amount, 0) || has_enough, "pad, which copies entries of the axis"))
+    fail("pad: this mode can add at most ", most, " to axis ", axis, " of ", x.shape(), ", not ", amount);
+}
+
 Shape padded_shape(const OpCall& call) {
   const PadMode mode = call.get<Border>().mode;
   Shape shape = call.in[0].shape();
   for (int i = 0; i < call.sizes.size(); ++i) {
     const int axis = shape.size() - 1 - i / 2;
-    const int64_t size = sizes_of(call.in[0])[axis], amount = sample(call.sizes[i]);
-    const int64_t most = mode == PadMode::Reflect ? size - 1 : mode == PadMode::Circular || size == 0 ? size : amount;
-    if (mode != PadMode::Constant && amount > 0 && amount > most) {
-      fail("pad: this mode can add at most ", most, " to axis ", axis, " of ", call.in[0].shape(), ", not ", amount);
-    }
+    if (mode != PadMode::Constant) check_amount(call.in[0], axis, call.sizes[i], mode);
     shape[axis] = shape[axis] + call.sizes[i];
   }
   return shape;
@@ -110,7 +114,7 @@ Tensor tile(const Tensor& x, const Shape& counts) {
   Tensor tiled = x;
   while (tiled.dim() < counts.size()) tiled = tiled.unsqueeze(0);
   for (int i = 0; i < counts.size(); ++i) {
-    if (sample(counts[i]) < 0) fail("tile: found the counts ", counts, ", expected none below zero");
+    if (!require(at_least(counts[i], 0), "tile")) fail("tile: found the counts ", counts, ", expected none below zero");
     if (always_equal(counts[i], 1)) continue;
     const int axis = tiled.dim() - counts.size() + i;
     const Tensor once = tiled.unsqueeze(axis);

@@ -163,7 +163,8 @@ Tensor elu(const Tensor& x, double alpha) { return combine(OpKind::Elu, x, alpha
 Tensor leaky_relu(const Tensor& x, double negative_slope) { return combine(OpKind::PRelu, x, negative_slope); }
 
 Tensor prelu(const Tensor& x, const Tensor& weight) {
-  if (sample(weight.numel()) == 1) return combine(OpKind::PRelu, x, weight.reshape({}), real_type(x.dtype()));
+  if (decide(equal(weight.numel(), 1), "prelu"))
+    return combine(OpKind::PRelu, x, weight.reshape({}), real_type(x.dtype()));
   if (x.dim() < 2 || !require_equal(OpKind::PRelu, weight.shape(), {x.size(1)})) {
     fail("prelu: found slopes of shape ", weight.shape(), " for an input of shape ", x.shape(),
          ", expected one, or one per channel");

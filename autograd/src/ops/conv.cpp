@@ -8,7 +8,7 @@ namespace {
 void check_channels(const OpCall& call, const Dim& needed, const Dim& bias_size) {
   const Tensor &x = call.in[0], &weight = call.in[1];
   const int64_t groups = call.get<Window>().groups;
-  if (groups < 1 || sizes_of(weight)[0] % groups != 0) {
+  if (groups < 1 || !require(divides(groups, weight.size(0)), call.kind)) {
     fail(call.kind, ": the weight of shape ", weight.shape(), " cannot be split into ", groups, " groups");
   }
   if (!require_equal(call.kind, x.size(1), needed)) {
@@ -21,10 +21,13 @@ void check_channels(const OpCall& call, const Dim& needed, const Dim& bias_size)
 // With the batch in the place of the channels, the incoming gradient is the filter.
 Tensor weight_grad_as_conv(const Tensor& x, const Tensor& grad, const Window& window) {
   const Dim batch = x.size(0), channels = x.size(1) / window.groups;
+  // ONNX Runtime never returns from a convolution over no channels.
+  if (!decide(at_least(batch, 1), "the gradient of a convolution's weight"))
+    return zeros(joined({grad.size(1), channels}, kernel_shape(window)), x.dtype());
   const Tensor by_group = x.reshape(joined({batch, window.groups, channels}, spatial_sizes(x))).transpose(0, 2);
   Window swapped = window;
   std::swap(swapped.stride, swapped.dilation);
-  for (int axis = 0; axis < window.rank(); ++axis) swapped.kernel[axis] = sizes_of(grad)[axis + 2];
+  swapped.kernel = kernel_of(grad);
   Tensor sums = run_op(OpKind::Conv, {by_group.flatten(1, 2), grad.transpose(0, 1)}, swapped);
   for (int axis = 0; axis < window.rank(); ++axis) {
     if (!always_equal(sums.size(axis + 2), window.kernel[axis])) sums = sums.narrow(axis + 2, 0, window.kernel[axis]);
@@ -32,26 +35,29 @@ Tensor weight_grad_as_conv(const Tensor& x, const Tensor& grad, const Window& wi
   return sums.transpose(0, 1);
 }
 
-// The kernel's sizes come from the weight, where they may be symbolic.
+void pin_kernel(const Tensor& weight, const char* op) {
+  for (const Dim& size : spatial_sizes(weight)) pinned_size(size, op);
+}
+
 Shape conv_shape(const OpCall& call) {
-  const Window& window = call.get<Window>();
-  Shape shape = windowed_shape(call.kind, call.in[0], window, call.in[1].size(0));
-  for (int axis = 0; axis < window.rank(); ++axis) {
-    const Dim kernel = call.in[1].size(axis + 2);
-    if (!is_symbolic(kernel)) continue;
-    const Dim padded = call.in[0].size(axis + 2) + (window.pad_begin[axis] + window.pad_end[axis]);
-    shape[axis + 2] = (padded - (kernel - 1) * window.dilation[axis] - 1) / window.stride[axis] + 1;
+  const Tensor& weight = call.in[1];
+  const Shape kernel = spatial_sizes(weight);
+  for (const Dim& size : kernel) {
+    if (!require(at_least(size, 1), call.kind))
+      fail(call.kind, ": found the kernel size ", kernel, ", expected numbers from 1 on");
   }
-  return shape;
+  return windowed_shape(call.kind, call.in[0], call.get<Window>(), weight.size(0), kernel);
 }
 
 Window conv_window(const char* op, int rank, const Tensor& weight, const ConvOptions& options) {
   if (weight.dim() != rank + 2) fail(op, ": the weight has shape ", weight.shape(), ", expected ", rank + 2, " axes");
-  PerAxis kernel;
-  for (const Dim& size : spatial_sizes(weight)) kernel.push_back(sample(size));
   const bool same = options.padding == PerAxis(same_padding);
+  if (same) pin_kernel(weight, op);
+  PerAxis known_sizes;
+  for (const Dim& size : spatial_sizes(weight)) known_sizes.push_back(constant_of(size).value_or(1));
+  per_axis(op, "kernel size", known_sizes, rank, 1);
   const Spatial padding = per_axis(op, "padding", same ? 0 : options.padding, rank, 0);
-  Window window{per_axis(op, "kernel size", kernel, rank, 1),
+  Window window{kernel_of(weight),
                 per_axis(op, "stride", options.stride, rank, 1),
                 per_axis(op, "dilation", options.dilation, rank, 1),
                 padding,
@@ -59,7 +65,6 @@ Window conv_window(const char* op, int rank, const Tensor& weight, const ConvOpt
                 options.groups};
   for (int axis = 0; same && axis < rank; ++axis) {
     if (window.stride[axis] != 1) fail(op, ": same_padding needs a stride of 1, found ", options.stride);
-    pinned_size(weight.size(axis + 2), op);
     window.pad_begin[axis] = (window.extent(axis) - 1) / 2;
     window.pad_end[axis] = window.extent(axis) / 2;
   }
@@ -74,6 +79,7 @@ Tensor convolve(const char* op, int rank, const Tensor& x, const Tensor& weight,
 
 Tensor spread(const char* op, int rank, const Tensor& x, const Tensor& weight, const Tensor& bias,
               const ConvTransposeOptions& options) {
+  if (weight.dim() == rank + 2) pin_kernel(weight, op);
   const Window window =
       conv_window(op, rank, weight, {options.stride, options.padding, options.dilation, options.groups});
   const Spatial extra = per_axis(op, "output padding", options.output_padding, rank, 0);
@@ -82,18 +88,19 @@ Tensor spread(const char* op, int rank, const Tensor& x, const Tensor& weight, c
     for (int axis = 0; axis < rank; ++axis) {
       if (extra[axis] >= window.stride[axis])
         fail(op, ": the output padding ", extra, " must be less than the stride ", window.stride);
-      pinned_size(weight.size(axis + 2), op);
       sizes.push_back((input.size(axis + 2) - 1) * window.stride[axis] +
                       (window.extent(axis) + extra[axis] - window.pad_begin[axis] - window.pad_end[axis]));
-      if (sample(sizes.back()) < 1 || sample(input.size(axis + 2)) < 1)
+      if (!require(at_least(input.size(axis + 2), 1), op) || !require(at_least(sizes.back(), 1), op))
         fail(op, ": nothing remains of axis ", axis + 2, " of ", input.shape(), " with the padding ", window.pad_begin);
     }
     return run_op(OpKind::ConvTranspose, {input, weight, bias}, window, sizes);
   });
 }
 
-Tensor weight_grad(const Tensor& x, const Tensor& grad, const Tensor& weight, const Attributes& window) {
-  for (const Dim& size : spatial_sizes(weight)) pinned_size(size, "the gradient of a convolution");
+Tensor weight_grad(const Tensor& x, const Tensor& grad, const Tensor& weight, const Attributes& attributes) {
+  pin_kernel(weight, "the gradient of a convolution");
+  Window window = std::get<Window>(attributes);
+  window.kernel = kernel_of(weight);
   return run_op(OpKind::ConvWeightGrad, {x, grad}, window);
 }
 
@@ -110,11 +117,8 @@ ValueTypes infer(ConvOp op, const OpCall& call) {
     case ConvOp::ConvTranspose:
       check_channels(call, other.size(0), other.size(1) * window.groups);
       return {{x.dtype(), joined({x.size(0), other.size(1) * window.groups}, call.sizes)}};
-    case ConvOp::ConvWeightGrad: {
-      Shape shape{other.size(1), x.size(1) / window.groups};
-      for (int64_t size : window.kernel) shape.push_back(size);
-      return {{x.dtype(), shape}};
-    }
+    case ConvOp::ConvWeightGrad:
+      return {{x.dtype(), joined({other.size(1), x.size(1) / window.groups}, kernel_shape(window))}};
   }
   unknown_op();
 }

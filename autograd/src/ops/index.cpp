@@ -15,8 +15,8 @@ void check_index_shape(const OpCall& call) {
   for (int axis = 0; fits && axis < x.dim(); ++axis) {
     if (axis == call.get<AlongAxis>().axis) continue;
     const Dim used = index.size(axis), size = x.size(axis);
-    fits = sample(used) < sample(size) || (always_equal(used, 1) && sample(size) == 1) ||
-           require_equal(call.kind, used, size);
+    const bool is_whole = constant_of(used) != 1 && try_to_unify(call.kind, used, size);
+    fits = is_whole || require(at_most(used, size), call.kind);
   }
   if (!fits) {
     fail(call.kind, ": found indices of shape ", index.shape(), " for a tensor of shape ", x.shape(),
@@ -126,7 +126,8 @@ static Tensor scattered(OpKind kind, const Tensor& x, int axis, const Tensor& in
   // As in PyTorch, the source may be larger than the indices.
   Tensor used = source;
   for (int other = 0; other < std::min(index.dim(), source.dim()); ++other) {
-    if (sample(index.size(other)) < sample(source.size(other))) used = used.narrow(other, 0, index.size(other));
+    const Dim count = index.size(other), size = source.size(other);
+    if (!try_to_unify(kind, count, size) && require(at_most(count, size), kind)) used = used.narrow(other, 0, count);
   }
   return run_op(kind, {x, as_index("scatter", index), used}, AlongAxis{checked_axis("scatter", axis, x.dim())});
 }
@@ -157,10 +158,10 @@ Tensor embedding(const Tensor& index, const Tensor& weight, std::optional<int64_
   if (weight.dim() != 2) fail("embedding: the weight has shape ", weight.shape(), ", expected [count, features]");
   Tensor rows = index_select(weight, 0, as_index("embedding", index));
   if (!padding_idx || !rows.requires_grad()) return rows;
-  const int64_t count = sizes_of(weight)[0];
-  if (*padding_idx < -count || *padding_idx >= count)
+  const Dim count = weight.size(0);
+  if (!require(at_least(*padding_idx, -count) && below(*padding_idx, count), "embedding"))
     fail("embedding: the padding index ", *padding_idx, " is out of range for ", count, " rows");
-  return where((index == (*padding_idx + count) % count).unsqueeze(-1), rows.detach(), rows);
+  return where((index == from_front(*padding_idx, count)).unsqueeze(-1), rows.detach(), rows);
 }
 
 Tensor one_hot(const Tensor& index, const Dim& num_classes) {

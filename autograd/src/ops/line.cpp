@@ -9,7 +9,7 @@ ValueTypes infer(LineOp op, const OpCall& call) {
   switch (op) {
     case LineOp::CumSum: return {type_of(x)};
     case LineOp::ArgSort:
-      if (sample(call.sizes[0]) < 0 || sample(call.sizes[0]) > sizes_of(x)[axis])
+      if (!require(at_least(call.sizes[0], 0), "topk") || !require(at_most(call.sizes[0], x.size(axis)), "topk"))
         fail("topk: axis ", axis, " of ", x.shape(), " does not have ", call.sizes[0], " entries");
       return {{int64, with_size(x.shape(), axis, call.sizes[0])}};
   }

@@ -137,7 +137,7 @@ Tensor batch_norm(const Tensor& x, const Tensor& running_mean, const Tensor& run
   if (!options.training) return run_op(OpKind::BatchNorm, {x, scale, shift, running_mean, running_var}, eps);
 
   const Dim count = with_size(x.shape(), 1, 1).numel();
-  if (sample(count) < 2)
+  if (!require(at_least(count, 2), "batch_norm in training"))
     fail("batch_norm: training needs more than one value per channel, but the input has shape ", x.shape());
   // The gradient needs the batch's statistics to more digits than float16 has.
   const auto widened = [](const Tensor& input) { return input.dtype() == float16 ? input.to(float32) : input; };
@@ -183,7 +183,7 @@ static Tensor normalize_groups(const char* op, const Tensor& x, const Dim& group
 }
 
 Tensor group_norm(const Tensor& x, int64_t num_groups, const Tensor& weight, const Tensor& bias, double eps) {
-  if (x.dim() < 2 || num_groups < 1 || sample(x.size(1)) % num_groups != 0)
+  if (x.dim() < 2 || num_groups < 1 || !require(divides(num_groups, x.size(1)), "group_norm"))
     fail("group_norm: the channels of ", x.shape(), " cannot be split into ", num_groups, " groups");
   return normalize_groups("group_norm", x, num_groups, weight, bias, eps);
 }

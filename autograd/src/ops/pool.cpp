@@ -20,6 +20,11 @@ Window pool_window(const char* op, int rank, const PerAxis& kernel, const PerAxi
   return window;
 }
 
+Shape pooled_shape(const OpCall& call) {
+  const Window& window = call.get<Window>();
+  return windowed_shape(call.kind, call.in[0], window, call.in[0].size(1), kernel_shape(window));
+}
+
 Tensor ones_image(const Shape& spatial, DType dtype) { return ones(joined({1, 1}, spatial), dtype); }
 
 Tensor max_pool(const char* op, int rank, const Tensor& x, const PerAxis& kernel, const MaxPoolOptions& options) {
@@ -46,7 +51,9 @@ Tensor avg_pool(const char* op, int rank, const Tensor& x, const PerAxis& kernel
   });
 }
 
-Tensor scatter_to_maxima(const Tensor& grad, const Tensor& x, const Attributes& window) {
+Tensor scatter_to_maxima(Tensor grad, const Tensor& x, const Attributes& window) {
+  if (may_miss_image(std::get<Window>(window), x.shape()))
+    grad = where(run_op(OpKind::MaxPool, {ones_image(spatial_sizes(x), x.dtype())}, window) > 0, grad, 0);
   const Tensor indices = run_op(OpKind::MaxPoolIndices, {x}, window);
   return scatter_add(zeros_like(x).flatten(2), 2, indices.flatten(2), grad.flatten(2)).reshape(x.shape());
 }
@@ -55,8 +62,7 @@ Tensor spread_evenly(Tensor grad, Window window, const Shape& spatial) {
   if (!std::exchange(window.count_padding, true)) {
     grad = grad / run_op(OpKind::AvgPool, {ones_image(spatial, grad.dtype())}, window);
   }
-  Shape kernel;
-  for (int64_t size : window.kernel) kernel.push_back(size);
+  const Shape kernel = kernel_shape(window);
   const Tensor planes = grad.reshape(joined({grad.size(0) * grad.size(1), 1}, spatial_sizes(grad)));
   const Tensor spread =
       run_op(OpKind::ConvTranspose, {planes, ones_image(kernel, grad.dtype()) / kernel.numel()}, window, spatial);
@@ -70,8 +76,8 @@ ValueTypes infer(PoolOp op, const OpCall& call) {
   const Tensor& x = call.in[0];
   switch (op) {
     case PoolOp::MaxPool:
-    case PoolOp::AvgPool: return {{x.dtype(), windowed_shape(call.kind, x, call.get<Window>(), x.size(1))}};
-    case PoolOp::MaxPoolIndices: return {{int64, windowed_shape(call.kind, x, call.get<Window>(), x.size(1))}};
+    case PoolOp::AvgPool: return {{x.dtype(), pooled_shape(call)}};
+    case PoolOp::MaxPoolIndices: return {{int64, pooled_shape(call)}};
     case PoolOp::MaxPoolGrad: return {type_of(call.in[1])};
     case PoolOp::AvgPoolGrad: return {{x.dtype(), joined({x.size(0), x.size(1)}, call.sizes)}};
   }

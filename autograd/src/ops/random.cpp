@@ -138,9 +138,9 @@ Tensor bernoulli(const Tensor& probabilities, const RandomOptions& options) {
 Tensor multinomial(const Tensor& weights, const Dim& count, bool replacement, const RandomOptions& options) {
   if (weights.dim() == 0) fail("multinomial: found a 0-d tensor, expected weights along the last axis");
   if (weights.dtype() == float16) return multinomial(weights.to(float32), count, replacement, options);
-  if (value_of(weights).storage != nullptr && Trace::active() == nullptr && weights.device().is_cpu()) {
+  if (has_elements(weights) && Trace::active() == nullptr && weights.device().is_cpu()) {
     const Tensor values = snapshot(weights);
-    const int64_t needed = replacement ? 1 : sample(count);
+    const Dim needed = replacement ? 1 : count;
     if (!all((values >= 0) & isfinite(values)).item<bool>())
       fail("multinomial: found a weight that is negative, infinite or NaN");
     if (any(sum(values > 0, -1) < needed).item<bool>())

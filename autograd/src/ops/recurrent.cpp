@@ -131,10 +131,10 @@ Outputs decompose(RecurrentOp op, const OpCall& call) {
 gradcast::RecurrentResult gradcast::recurrent(Cell cell, const Tensor& x, const Tensor& state,
                                               const RecurrentWeights& weights, bool reverse) {
   using namespace detail;
-  if (x.dim() != 3 || sample(x.size(0)) == 0)
+  if (x.dim() != 3 || !require(at_least(x.size(0), 1), "recurrent"))
     fail("recurrent: found an input of shape ", x.shape(), ", expected [time, batch, features] with at least one step");
   const Tensor& weight_hh = weights.weight_hh;
-  if (weight_hh.dim() != 2 || sample(weight_hh.size(1)) == 0)
+  if (weight_hh.dim() != 2 || !require(at_least(weight_hh.size(1), 1), "recurrent"))
     fail("recurrent: weight_hh has shape ", weight_hh.shape(), ", expected [gates * hidden, hidden]");
   const Recurrence settings{cell, reverse};
   const auto or_zeros = [&](const Tensor& given, const Shape& shape) {

@@ -44,8 +44,9 @@ ValueTypes infer(ReduceOp op, const OpCall& call) {
   const auto& [axes, keep] = call.get<AxisList>();
   if (op == ReduceOp::Mean) require_floats(call);
   const bool finds_position = op == ReduceOp::ArgMax || op == ReduceOp::ArgMin;
+  const bool picks_an_element = finds_position || op == ReduceOp::Max || op == ReduceOp::Min;
   for (int axis : axes) {
-    if ((finds_position || op == ReduceOp::Max || op == ReduceOp::Min) && sizes_of(x)[axis] == 0) {
+    if (picks_an_element && !require(at_least(x.size(axis), 1), call.kind)) {
       fail(call.kind, ": axis ", axis, " of ", x.shape(), " is empty, so it has no such element");
     }
   }

@@ -15,16 +15,22 @@ Dim scaled_size(const Dim& size, double factor) {
   return static_cast<int64_t>(static_cast<double>(pinned_size(size, "interpolate")) * factor);
 }
 
+// An axis that keeps its size keeps its values, whatever the factor.
+Tensor step_for(double factor, const Dim& size, const Dim& old_size, DType real) {
+  const Tensor step = scalar(1 / factor, real);
+  return can_rely_on(!equal(size, old_size)) ? step : where(eq(size, old_size), 1, step);
+}
+
 Tensor resize_axis(const Tensor& x, int axis, const Dim& size, std::optional<double> factor,
                    const InterpolateOptions& options) {
   const Dim old_size = x.size(axis);
-  if (sample(size) < 1 || sample(old_size) < 1)
+  if (!require(at_least(old_size, 1), "interpolate") || !require(at_least(size, 1), "interpolate"))
     fail("interpolate: cannot resize axis ", axis, " of ", x.shape(), " to ", size);
   if (always_equal(size, old_size)) return x;
   const DType real = options.mode == Interpolation::Nearest ? float32 : x.dtype();
   const Tensor places = arange(size, real);
   const Tensor step = options.align_corners ? scalar(old_size - 1, real) / maximum(size - 1, 1)
-                      : factor              ? scalar(1 / *factor, real)
+                      : factor              ? step_for(*factor, size, old_size, real)
                                             : scalar(old_size, real) / size;
   const auto cells_at = [&](const Tensor& indices) { return index_select(x, axis, minimum(indices, old_size - 1)); };
   if (options.mode == Interpolation::Nearest) return cells_at((places * step).to(int64));
@@ -55,8 +61,9 @@ Tensor adaptive_pool(int rank, const Tensor& x, const PerAxis& output_size, bool
     bool even = true;
     for (int axis = 2; axis < rank + 2; ++axis) {
       spatial.push_back(axis);
-      if (sample(images.size(axis)) == 0) fail(op, ": axis ", axis, " of ", images.shape(), " is empty");
-      even = even && !is_dynamic(images.size(axis)) && sample(images.size(axis)) % sizes[axis - 2] == 0;
+      const Dim size = images.size(axis);
+      if (!require(at_least(size, 1), op)) fail(op, ": axis ", axis, " of ", images.shape(), " is empty");
+      even = even && !is_dynamic(size) && can_rely_on(divides(sizes[axis - 2], size));
     }
     if (average && sizes == Spatial::filled(rank, 1)) return images.mean(spatial, true);
     if (even) {

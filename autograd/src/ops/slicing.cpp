@@ -9,11 +9,10 @@ Tensor slice(const Tensor& x, int axis, const std::optional<Dim>& start, const s
   if (step < 1) fail("slice: found the step ", step, ", expected at least 1; flip() reverses an axis");
   axis = checked_axis("slice", axis, x.dim());
   const Dim size = x.size(axis);
-  const auto within = [&](const Dim& bound) {
-    return sample(bound) < 0 ? maximum(bound + size, 0) : minimum(bound, size);
-  };
-  const Dim first = start ? within(*start) : 0, end = stop ? within(*stop) : size;
-  const Dim length = !start || !stop ? end - first : maximum(end - first, 0);
+  // Each bound is held within the axis on one side. The length, which is never negative, does the rest.
+  const Dim first = start ? maximum(from_front(*start, size), 0) : 0;
+  const Dim end = stop ? minimum(from_front(*stop, size), size) : size;
+  const Dim length = maximum(maximum(end, 0) - first, 0);
   return run_op(OpKind::Slice, {x}, AlongAxis{axis, step}, {first, -(-length / step)});
 }
 
@@ -33,7 +32,14 @@ std::vector<Tensor> split_with_sizes(const Tensor& x, const std::vector<Dim>& si
     fail("split: the sizes ", sizes, " do not add up to axis ", axis, " of ", x.shape());
   Tensors pieces;
   Dim start = 0;
-  for (const Dim& size : sizes) pieces.push_back(x.narrow(axis, std::exchange(start, start + size), size));
+  const AlongAxis along{checked_axis("split", axis, x.dim())};
+  for (const Dim& size : sizes) {
+    if (!require(at_least(size, 0), "split")) fail("split: found the sizes ", sizes, ", expected none below zero");
+  }
+  for (const Dim& size : sizes) {
+    pieces.push_back(run_op(OpKind::Slice, {x}, along, {start, size}));
+    start = start + size;
+  }
   return pieces;
 }
 
@@ -44,15 +50,16 @@ static Tensors equal_pieces(const Tensor& x, int axis, const Dim& size, int64_t 
 }
 
 std::vector<Tensor> split(const Tensor& x, const Dim& size, int axis) {
-  if (sample(size) < 1) fail("split: found the size ", size, ", expected at least 1");
-  return equal_pieces(x, axis, size, std::max<int64_t>(pinned_size(-(-x.size(axis) / size), "split"), 1));
+  if (!require(at_least(size, 1), "split")) fail("split: found the size ", size, ", expected at least 1");
+  return equal_pieces(x, axis, size, guarded_count(maximum(-(-x.size(axis) / size), 1), "split"));
 }
 
 std::vector<Tensor> chunk(const Tensor& x, int64_t count, int axis) {
   if (count < 1) fail("chunk: found the count ", count, ", expected at least 1");
-  const Dim size = -(-x.size(axis) / count);
-  const bool too_few = sample(size) > 0 && sample(size) * (count - 1) >= sample(x.size(axis));
-  return too_few ? split(x, size, axis) : equal_pieces(x, axis, size, count);
+  const Dim total = x.size(axis), size = -(-total / count);
+  const bool has_all = count == 1 || always_equal(size * count, total) ||
+                       decide(below(size * (count - 1), total) || at_most(total, 0), "chunk into ", count, " pieces");
+  return has_all ? equal_pieces(x, axis, size, count) : split(x, size, axis);
 }
 
 std::vector<Tensor> unbind(const Tensor& x, int axis) {

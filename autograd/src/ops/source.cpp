@@ -24,11 +24,9 @@ namespace gradcast {
 using namespace detail;
 
 Tensor from_memory(const void* data, DType dtype, const Shape& shape) {
-  for (const Dim& size : shape) {
-    if (is_symbolic(size)) pin(size, "from_memory(), which copies a fixed number of elements");
-  }
+  for (const Dim& size : shape) pin(size, "from_memory(), which copies a fixed number of elements");
   Tensor copy = uninitialized(dtype, shape);
-  const View& view = value_of(copy).view;
+  const View& view = view_of(copy);
   if (view.count() == 0) return copy;
   if (data == nullptr) fail("from_memory: found a null pointer, expected the elements of shape ", shape);
   std::memcpy(view.data, data, view.count() * element_size(dtype));

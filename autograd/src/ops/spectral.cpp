@@ -32,7 +32,7 @@ struct Framing {
       : n_fft(n_fft), hop(options.hop_length == 0 ? n_fft / 4 : options.hop_length) {
     if (n_fft < 1 || hop < 1) fail(op, ": found n_fft = ", n_fft, " and a hop of ", hop, ", expected both at least 1");
     window = options.window.defined() ? options.window.to(dtype) : ones({n_fft}, dtype);
-    if (window.dim() != 1 || sample(window.size(0)) > n_fft)
+    if (window.dim() != 1 || !require(at_most(window.size(0), n_fft), op))
       fail(op, ": found a window of shape ", window.shape(), ", expected at most ", n_fft, " values");
     const Dim missing = n_fft - window.size(0);
     if (!always_equal(missing, 0)) window = pad(window, {missing / 2, missing - missing / 2});
@@ -59,7 +59,8 @@ ValueTypes infer(SpectralOp op, const OpCall& call) {
   require_floats(call);
   const Tensor& x = call.in[0];
   const Dim length = op == SpectralOp::Rfft ? x.size(-1) : call.sizes[0];
-  if (sample(length) < 1) fail(call.kind, ": found a signal of length ", length, ", expected at least 1");
+  if (!require(at_least(length, 1), call.kind))
+    fail(call.kind, ": found a signal of length ", length, ", expected at least 1");
   switch (op) {
     case SpectralOp::Rfft: return {{x.dtype(), joined(part_of(x.shape(), 0, x.dim() - 1), {length / 2 + 1, 2})}};
     case SpectralOp::Irfft: return {{x.dtype(), joined(part_of(x.shape(), 0, x.dim() - 2), {length})}};
@@ -117,7 +118,7 @@ Tensor magnitude(const Tensor& spectrum) {
 Tensor stft(const Tensor& x, int64_t n_fft, const StftOptions& options) {
   const Framing framing("stft", n_fft, options, real_type(x.dtype()));
   const Tensor signal = options.center ? pad(x, {n_fft / 2, n_fft / 2}, {options.pad_mode}) : x;
-  if (sample(signal.size(-1)) < n_fft)
+  if (!require(at_least(signal.size(-1), n_fft), "stft"))
     fail("stft: the signal of shape ", x.shape(), " is shorter than n_fft = ", n_fft);
   const Tensor frames = index_select(signal, -1, framing.positions((signal.size(-1) - n_fft) / framing.hop + 1));
   const Tensor spectra = rfft(frames * framing.window).transpose(-2, -3);
@@ -139,8 +140,7 @@ Tensor istft(const Tensor& spectrum, int64_t n_fft, const StftOptions& options, 
     return index_add(silence, -1, positions, pieces).narrow(-1, margin, kept);
   };
   const Tensor coverage = overlap_add(square(framing.window).expand(positions.shape()));
-  if (value_of(coverage).storage != nullptr && coverage.device().is_cpu() &&
-      any(snapshot(coverage) < 1e-11).item<bool>()) {
+  if (has_elements(coverage) && coverage.device().is_cpu() && any(snapshot(coverage) < 1e-11).item<bool>()) {
     fail("istft: the windows leave some samples uncovered; use a shorter hop, or center");
   }
   const Tensor signal =

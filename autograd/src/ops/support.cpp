@@ -46,7 +46,7 @@ Tensor as_tensor(const Operand& operand, DType dtype) {
     fail("the number ", real, " does not fit in ", dtype);
   Tensor number = uninitialized(dtype, {});
   visit_dtype(dtype, [&]<class T>(Type<T>) {
-    T& element = *value_of(number).view.as<T>();
+    T& element = *view_of(number).as<T>();
     if (category(dtype) != 1 || (is_real && real >= 0x1p63)) {
       element = static_cast<T>(real);
     } else {
@@ -109,9 +109,29 @@ Axes axes_but_channels(int rank) {
   return axes;
 }
 
+Shape kernel_shape(const Window& window) {
+  Shape shape;
+  for (const int64_t size : window.kernel) shape.push_back(size);
+  return shape;
+}
+
+bool may_miss_image(const Window& window, const Shape& shape) {
+  for (int axis = 0; axis < window.rank(); ++axis) {
+    const int64_t padding = std::max(window.pad_begin[axis], window.pad_end[axis]), gap = window.dilation[axis];
+    if (padding >= window.extent(axis) || (padding > 0 && gap > 1 && !can_rely_on(at_least(shape[axis + 2], gap))))
+      return true;
+  }
+  return false;
+}
+
+Spatial kernel_of(const Tensor& weight) {
+  Spatial kernel;
+  for (const Dim& size : spatial_sizes(weight)) kernel.push_back(constant_of(size).value_or(symbolic_kernel));
+  return kernel;
+}
+
 int64_t pinned_size(const Dim& size, const char* op) {
-  if (is_symbolic(size)) pin(size, message(op, ", whose steps depend on that size"));
-  return sample(size);
+  return pin(size, is_symbolic(size) ? message(op, ", whose steps depend on that size") : "");
 }
 
 Tensor flat_root(const Tensor& squares) {
@@ -138,6 +158,6 @@ Shape joined(Shape front, const Shape& back) {
 
 }  // namespace gradcast::detail
 
-gradcast::Operand::Operand(const Dim& size) : Operand(detail::sample(size)) {
+gradcast::Operand::Operand(const Dim& size) : Operand(detail::constant_of(size).value_or(0)) {
   if (detail::is_symbolic(size)) tensor_ = detail::run_op(detail::OpKind::Size, {}, {}, {size});
 }

@@ -12,7 +12,8 @@ List permuted(const List& list, const InlineVector<int>& order) {
 
 void check_reshape(const Tensor& x, const Shape& shape) {
   for (const Dim& size : shape) {
-    if (sample(size) < 0) fail("reshape: found ", shape, ", but only one size may be negative, and only -1");
+    if (!require(at_least(size, 0), "reshape"))
+      fail("reshape: found ", shape, ", but only one size may be negative, and only -1");
   }
   if (!require_equal(OpKind::Reshape, x.numel(), shape.numel())) {
     fail("reshape: cannot turn ", x.shape(), " into ", shape, ": ", x.numel(), " and ", shape.numel(),
@@ -22,28 +23,42 @@ void check_reshape(const Tensor& x, const Shape& shape) {
 
 void check_expand(const Tensor& x, const Shape& shape) {
   bool fits = shape.size() >= x.dim();
-  for (int axis = -1; fits && axis >= -x.dim(); --axis) {
-    const Dim& wanted = shape[shape.size() + axis];
-    fits = sample(x.size(axis)) == 1 && (sample(wanted) != 1 || !is_symbolic(x.size(axis)))
-               ? broadcast(OpKind::Expand, x.size(axis), wanted).has_value()
-               : require_equal(OpKind::Expand, x.size(axis), wanted);
-  }
+  for (int axis = -1; fits && axis >= -x.dim(); --axis)
+    fits = require_broadcasts_to(OpKind::Expand, x.size(axis), shape[shape.size() + axis]);
   if (!fits) fail("expand: cannot turn ", x.shape(), " into ", shape, ": only axes of size 1 can be repeated");
 }
 
-// The size arguments are the first index and the count.
-Shape sliced_shape(const OpCall& call) {
-  const auto [axis, step] = call.get<AlongAxis>();
-  const int64_t size = sizes_of(call.in[0])[axis], start = sample(call.sizes[0]), count = sample(call.sizes[1]);
-  const int64_t last = sample(start + (Dim(count) - 1) * step);
-  if (count < 0 || start < (count > 0 ? 0 : -1) || start > size - (count > 0 ? 1 : 0) ||
-      (count > 0 && (last < 0 || last >= size))) {
-    fail("slice: ", count, " entries from index ", start, " do not fit in axis ", axis, " of ", call.in[0].shape());
+// The axis whose size is -1, or may be. Any other that may be gets a guard.
+std::optional<int> inferred_axis(const Shape& shape) {
+  std::optional<int> found;
+  for (int axis = 0; axis < shape.size(); ++axis) {
+    if (constant_of(shape[axis]) == -1 && !found) found = axis;
   }
-  return with_size(call.in[0].shape(), axis, call.sizes[1]);
+  for (int axis = 0; axis < shape.size(); ++axis) {
+    if (!is_symbolic(shape[axis]) || found == axis || is_proved(at_least(shape[axis], 0))) continue;
+    if (!found) {
+      found = axis;
+    } else if (constant_of(shape[*found]) != -1 && decide(equal(shape[axis], -1), "reshape, where a size may be -1")) {
+      return axis;
+    }
+  }
+  return found;
 }
 
-Dim from_front(const Dim& index, const Dim& size) { return sample(index) < 0 ? index + size : index; }
+Dim inferred_size(const Tensor& x, const Shape& shape, int axis) {
+  const Dim others = with_size(shape, axis, 1).numel();
+  const Condition is_inferred = equal(shape[axis], -1);
+  const auto complaint = [&] {
+    return message("reshape: cannot turn ", x.shape(), " into ", shape, ": no single size in place of -1 gives ",
+                   x.numel(), " elements");
+  };
+  // Where the other sizes cancel, the result stands for an empty tensor too, so a file need not refuse one.
+  check_now(!is_inferred || at_least(others, 1), complaint);
+  const Dim divisor = is_proved(is_inferred) ? others : maximum(others, 1);
+  const Dim size = cancelled_quotient(x.numel(), divisor);
+  check_now(!is_inferred || equal(size * others, x.numel()), complaint);
+  return choose(is_inferred, size, shape[axis]);
+}
 
 }  // namespace
 
@@ -58,7 +73,8 @@ ValueTypes infer(ViewOp op, const OpCall& call) {
     case ViewOp::Reshape: check_reshape(x, call.sizes); return {{x.dtype(), call.sizes}};
     case ViewOp::Permute: return {{x.dtype(), permuted(x.shape(), call.get<AxisList>().axes)}};
     case ViewOp::Expand: check_expand(x, call.sizes); return {{x.dtype(), call.sizes}};
-    case ViewOp::Slice: return {{x.dtype(), sliced_shape(call)}};
+    // Its size arguments are the first index and the count, which the functions that make it keep within the axis.
+    case ViewOp::Slice: return {{x.dtype(), with_size(x.shape(), call.get<AlongAxis>().axis, call.sizes[1])}};
   }
   unknown_op();
 }
@@ -81,7 +97,10 @@ std::optional<View> alias(ViewOp op, const Attributes& attributes, const View& x
     case ViewOp::Expand: return View{x.data, x.dtype, sizes, broadcast_strides(x, sizes)};
     case ViewOp::Slice: {
       const auto [axis, step] = std::get<AlongAxis>(attributes);
-      return sliced(x, axis, arguments[0], sizes[axis], step);
+      const int64_t first = arguments[0], count = sizes[axis], last = first + (count - 1) * step;
+      if (count > 0 && (std::min(first, last) < 0 || std::max(first, last) >= x.sizes[axis]))
+        fail("slice: ", count, " entries from index ", first, " do not fit in axis ", axis, " of ", x.sizes);
+      return sliced(x, axis, first, count, step);
     }
   }
   unknown_op();
@@ -119,22 +138,11 @@ using namespace detail;
 
 Tensor cast(const Tensor& x, DType dtype) { return x.dtype() == dtype ? x : run_op(OpKind::Cast, {x}, dtype); }
 
-Tensor contiguous(const Tensor& x) {
-  const Value& value = value_of(x);
-  return value.storage == nullptr || is_row_major(value.view) ? x : run_op(OpKind::Contiguous, {x});
-}
+Tensor contiguous(const Tensor& x) { return is_strided(x) ? run_op(OpKind::Contiguous, {x}) : x; }
 
 Tensor reshape(const Tensor& x, const Shape& shape) {
-  for (int axis = 0; axis < shape.size(); ++axis) {
-    if (sample(shape[axis]) != -1) continue;
-    const Dim others = with_size(shape, axis, 1).numel();
-    if (sample(others) <= 0 || value_of(x).view.count() % sample(others) != 0) {
-      fail("reshape: cannot turn ", x.shape(), " into ", shape, ": no single size in place of -1 gives ", x.numel(),
-           " elements");
-    }
-    return run_op(OpKind::Reshape, {x}, {}, with_size(shape, axis, x.numel() / others));
-  }
-  return run_op(OpKind::Reshape, {x}, {}, shape);
+  const std::optional<int> axis = inferred_axis(shape);
+  return run_op(OpKind::Reshape, {x}, {}, axis ? with_size(shape, *axis, inferred_size(x, shape, *axis)) : shape);
 }
 
 Tensor flatten(const Tensor& x, int start, int end) {
@@ -157,10 +165,7 @@ Tensor squeeze(const Tensor& x, const Axes& axes) {
   Shape shape = x.shape();
   const InlineVector<int> listed = sorted_axes("squeeze", axes, x.dim());
   for (int i = listed.size() - 1; i >= 0; --i) {
-    const Dim size = shape[listed[i]];
-    if (sample(size) != 1 || is_dynamic(size)) continue;
-    if (is_symbolic(size)) pin(size, "squeeze, which drops it");
-    shape.erase(listed[i]);
+    if (is_squeezed(shape[listed[i]])) shape.erase(listed[i]);
   }
   return x.reshape(shape);
 }
@@ -185,24 +190,31 @@ Tensor permute(const Tensor& x, const Axes& order) {
 Tensor expand(const Tensor& x, const Shape& shape) {
   Shape target = shape;
   for (int axis = -1; axis >= -std::min(x.dim(), shape.size()); --axis) {
-    if (sample(shape[shape.size() + axis]) == -1) target[shape.size() + axis] = x.size(axis);
+    Dim& size = target[shape.size() + axis];
+    if (!is_proved(at_least(size, 0))) size = choose(equal(size, -1), x.size(axis), size);
   }
   return run_op(OpKind::Expand, {x}, {}, target);
 }
 
 Tensor narrow(const Tensor& x, int axis, const Dim& start, const Dim& length) {
   axis = checked_axis("narrow", axis, x.dim());
-  return run_op(OpKind::Slice, {x}, AlongAxis{axis}, {from_front(start, x.size(axis)), length});
+  const Dim size = x.size(axis), first = from_front(start, size);
+  if (!require(at_least(length, 0), "narrow") || !require(at_least(first, 0), "narrow") ||
+      !require(at_most(length, size - first), "narrow")) {
+    fail("slice: ", length, " entries from index ", start, " do not fit in axis ", axis, " of ", x.shape());
+  }
+  return run_op(OpKind::Slice, {x}, AlongAxis{axis}, {first, length});
 }
 
 Tensor select(const Tensor& x, int axis, const Dim& index) {
   axis = checked_axis("select", axis, x.dim());
-  const int64_t size = sample(x.size(axis));
-  if (sample(index) < -size || sample(index) >= size)
+  const Dim size = x.size(axis);
+  if (!require(at_least(index, -size), "select") || !require(below(index, size), "select"))
     fail("select: index ", index, " is out of range for axis ", axis, " of ", x.shape());
   Shape shape = x.shape();
   shape.erase(axis);
-  return narrow(x, axis, index, 1).reshape(shape);
+  const Tensor entry = run_op(OpKind::Slice, {x}, AlongAxis{axis}, {from_front(index, size), 1});
+  return run_op(OpKind::Reshape, {entry}, {}, shape);
 }
 
 }  // namespace gradcast

@@ -14,15 +14,18 @@ Spatial per_axis(std::string_view op, const char* what, const PerAxis& setting, 
   return setting.size() == rank ? Spatial(setting) : Spatial::filled(rank, setting[0]);
 }
 
-Shape windowed_shape(OpKind op, const Tensor& x, const Window& window, const Dim& channels) {
+Shape windowed_shape(OpKind op, const Tensor& x, const Window& window, const Dim& channels, const Shape& kernel) {
   Shape shape{x.size(0), channels};
   for (int axis = 0; axis < window.rank(); ++axis) {
     const Dim size = x.size(axis + 2), padded = size + (window.pad_begin[axis] + window.pad_end[axis]);
-    if (sample(size) == 0 || sample(padded) < window.extent(axis)) {
-      fail(op, ": the window spans ", window.extent(axis), " along axis ", axis + 2, " of ", x.shape(),
-           ", which has only ", padded, " with its padding");
+    const Dim extent = (kernel[axis] - 1) * window.dilation[axis] + 1;
+    const ConditionKind kind = op == OpKind::Conv ? ConditionKind::Window : ConditionKind::Requirement;
+    const auto reason = [&] { return message(op, ", where the window spans ", extent); };
+    if (!record_if_true(at_least(padded, extent), kind, reason) || !require(at_least(size, 1), op)) {
+      fail(op, ": the window spans ", extent, " along axis ", axis + 2, " of ", x.shape(), ", which has only ", padded,
+           " with its padding");
     }
-    shape.push_back((padded - window.extent(axis)) / window.stride[axis] + 1);
+    shape.push_back((padded - extent) / window.stride[axis] + 1);
   }
   return shape;
 }

@@ -8,10 +8,8 @@ namespace gradcast::detail {
 /// `setting`, known to the user as `what`, with one entry per axis, each at least `least`.
 Spatial per_axis(std::string_view op, const char* what, const PerAxis& setting, int rank, int64_t least);
 
-/// The shape that `window` gives when it slides over `x`, with `channels` channels.
-Shape windowed_shape(OpKind op, const Tensor& x, const Window& window, const Dim& channels);
-
-inline Shape spatial_sizes(const Tensor& x) { return part_of(x.shape(), 2, x.dim()); }
+/// The shape that `window` gives when it slides over `x`, with `channels` channels and these kernel sizes.
+Shape windowed_shape(OpKind op, const Tensor& x, const Window& window, const Dim& channels, const Shape& kernel);
 
 /// `run(x)` for a batch, or for a single [channels, ...] item as a batch of one.
 template <class Run>

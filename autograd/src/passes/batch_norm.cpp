@@ -92,7 +92,9 @@ class BatchNormFolder {
   }
 
   void fold(Graph::Op& layer, Graph::Op& norm) {
-    const int64_t channels = sample(graph_.values[norm.inputs[0]].shape[1]);
+    const std::optional<int64_t> channel_count = constant_of(graph_.values[norm.inputs[0]].shape[1]);
+    if (!channel_count) return;
+    const int64_t channels = *channel_count;
     Reals scales = per_channel(norm.inputs[1], channels);
     const Reals shifts = per_channel(norm.inputs[2], channels), means = per_channel(norm.inputs[3], channels),
                 variances = per_channel(norm.inputs[4], channels);
@@ -104,7 +106,7 @@ class BatchNormFolder {
     }
     const Tensor old_weight = snapshot(weight(layer.inputs[1]).tensor);
     Reals elements = old_weight.to_vector<double>();
-    scale_channels(elements, sizes_of(old_weight), layer, scales);
+    scale_channels(elements, view_of(old_weight).sizes, layer, scales);
     const Tensor new_weight = tensor(elements, old_weight.shape()).to(old_weight.dtype());
     const Tensor new_bias = tensor(biases).to(old_weight.dtype());
     // Statistics that are not finite stay in the graph, to be reported under their own names.

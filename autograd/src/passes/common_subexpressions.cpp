@@ -23,7 +23,7 @@ struct OpHash {
     } else {
       for (ValueId input : op->inputs) mix(input);
     }
-    for (const Dim& size : op->sizes) mix(sample(size));
+    for (const Dim& size : op->sizes) mix(static_cast<int64_t>(hash_of(size)));
     return hash;
   }
 };
@@ -41,8 +41,8 @@ struct SameOp {
 
 // Bits are compared, so 0 and -0 differ.
 std::string type_and_bits(const Tensor& constant) {
-  const Tensor elements = is_row_major(value_of(constant).view) ? constant : host_copy(constant, constant.dtype());
-  const View& view = value_of(elements).view;
+  const Tensor elements = is_strided(constant) ? host_copy(constant, constant.dtype()) : constant;
+  const View& view = view_of(elements);
   std::string key{static_cast<char>(view.dtype), static_cast<char>(view.rank())};
   key.append(reinterpret_cast<const char*>(view.sizes.begin()), view.rank() * sizeof(int64_t));
   return key.append(view.as<char>(), view.count() * element_size(view.dtype));

@@ -78,7 +78,9 @@ class Folder {
   int64_t bytes(ValueId value) const { return byte_count(graph_.values[value]); }
 
   bool can_fold(const Graph::Op& op) const {
-    const auto is_known = [&](ValueId input) { return weights_[input] != absent && may_read_(weight(input)); };
+    const auto is_known = [&](ValueId input) {
+      return weights_[input] != absent && may_read_(weight(input)) && !is_symbolic(graph_.values[input].shape);
+    };
     const ValueType& result = graph_.values[op.outputs[0]];
     return std::all_of(op.inputs.begin(), op.inputs.end(), is_known) && is_portable(op.kind, result.dtype) &&
            !is_symbolic(result.shape) && !std::holds_alternative<Device>(op.attributes) &&

@@ -5,10 +5,9 @@ namespace {
 
 // The copy is no slot that anything assigns, but it has the role and the name.
 void copy_to_cpu(Tensor& tensor) {
-  if (!tensor.defined() || value_of(tensor).view.device.is_cpu() || value_of(tensor).storage == nullptr) return;
-  const Node& node = node_of(tensor);
+  if (!tensor.defined() || tensor.device().is_cpu() || !has_elements(tensor)) return;
   const Tensor copy = host_copy(tensor, tensor.dtype());
-  tensor = node.is_slot() ? make_leaf(value_of(copy), node.role(), node.identity->name) : copy;
+  tensor = node_of(tensor).is_slot() ? slot_like(tensor, copy) : copy;
 }
 
 }  // namespace

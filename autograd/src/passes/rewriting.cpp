@@ -41,23 +41,18 @@ bool is_constant(const Graph::Weight& weight) {
 }
 
 bool is_readable(const Graph::Weight& weight) {
-  return !weight.overwritten && node_of(weight.tensor).role() != Role::Generator &&
-         value_of(weight.tensor).storage != nullptr && value_of(weight.tensor).view.device.is_cpu();
-}
-
-bool always_equal(std::span<const Dim> a, std::span<const Dim> b) {
-  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
-                    [](const Dim& left, const Dim& right) { return always_equal(left, right); });
+  return !weight.overwritten && node_of(weight.tensor).role() != Role::Generator && has_elements(weight.tensor) &&
+         weight.tensor.device().is_cpu();
 }
 
 int64_t byte_count(const ValueType& type) {
   auto bytes = static_cast<int64_t>(element_size(type.dtype));
-  for (const Dim& size : type.shape) bytes *= sample(size);
+  for (const Dim& size : type.shape) bytes *= constant_of(size).value();
   return bytes;
 }
 
 bool all_real_elements(const Tensor& tensor, bool (*holds)(double)) {
-  const View& view = value_of(tensor).view;
+  const View& view = view_of(tensor);
   if (view.dtype == float16) return std::all_of(view.as<Half>(), view.as<Half>() + view.count(), holds);
   if (view.dtype == float32) return std::all_of(view.as<float>(), view.as<float>() + view.count(), holds);
   return view.dtype != float64 || std::all_of(view.as<double>(), view.as<double>() + view.count(), holds);

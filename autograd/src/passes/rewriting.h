@@ -41,9 +41,7 @@ bool is_constant(const Graph::Weight& weight);
 /// Whether the weight has elements on the CPU, and they are those that the graph's ops saw.
 bool is_readable(const Graph::Weight& weight);
 
-bool always_equal(std::span<const Dim> a, std::span<const Dim> b);
-
-/// The size of a value's elements, at the samples of its sizes.
+/// The size of a value's elements. Its shape must not be symbolic.
 int64_t byte_count(const ValueType& type);
 
 /// Whether `holds` is true of each element of a row-major tensor, or that has no floating-point type.

@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <unordered_map>
 
 #include "rewriting.h"
 
@@ -8,15 +8,19 @@ namespace {
 /// The gradients of slices that a tree of additions sums, if it sums nothing else.
 using Pieces = std::vector<const Graph::Op*>;
 
-bool cover_their_axis(const Graph& graph, Pieces& pieces, int axis) {
-  const auto start = [](const Graph::Op* op) { return sample(op->sizes[0]); };
-  std::sort(pieces.begin(), pieces.end(), [&](const Graph::Op* a, const Graph::Op* b) { return start(a) < start(b); });
+/// Puts the pieces in order, if the first starts at 0 and each other where one ends.
+bool line_up(const Graph& graph, Pieces& pieces, int axis) {
+  std::unordered_map<uint64_t, const Graph::Op*> by_start;
+  for (const Graph::Op* piece : pieces) by_start.emplace(hash_of(piece->sizes[0]), piece);
+  Pieces ordered;
   Dim end = 0;
-  for (const Graph::Op* piece : pieces) {
-    if (!always_equal(piece->sizes[0], end)) return false;
-    end = end + graph.values[piece->inputs[0]].shape[axis];
+  while (const auto next = by_start.extract(hash_of(end))) {
+    ordered.push_back(next.mapped());
+    end = end + graph.values[next.mapped()->inputs[0]].shape[axis];
   }
-  return always_equal(end, pieces[0]->sizes[1]);
+  if (ordered.size() != pieces.size()) return false;
+  pieces = ordered;
+  return true;
 }
 
 }  // namespace
@@ -24,12 +28,12 @@ bool cover_their_axis(const Graph& graph, Pieces& pieces, int axis) {
 void join_slice_gradients(Graph& graph) {
   const std::vector<int> readers = count_readers(graph);
   std::vector<Pieces> sums(graph.values.size());
-  std::vector<int64_t> covered(graph.values.size());
+  std::vector<Dim> covered(graph.values.size());
   for (Graph::Op& op : graph.ops) {
     const ValueId result = op.outputs[0];
     if (op.kind == OpKind::SliceGrad && std::get<AlongAxis>(op.attributes).step == 1) {
       sums[result] = {&op};
-      covered[result] = sample(graph.values[op.inputs[0]].shape[std::get<AlongAxis>(op.attributes).axis]);
+      covered[result] = graph.values[op.inputs[0]].shape[std::get<AlongAxis>(op.attributes).axis];
     }
     if (op.kind != OpKind::Add) continue;
     const ValueId a = op.inputs[0], b = op.inputs[1];
@@ -41,7 +45,7 @@ void join_slice_gradients(Graph& graph) {
     pieces.insert(pieces.end(), sums[b].begin(), sums[b].end());
     covered[result] = covered[a] + covered[b];
     const AlongAxis along = std::get<AlongAxis>(pieces[0]->attributes);
-    if (covered[result] != sample(pieces[0]->sizes[1]) || !cover_their_axis(graph, pieces, along.axis)) continue;
+    if (!always_equal(covered[result], pieces[0]->sizes[1]) || !line_up(graph, pieces, along.axis)) continue;
     op.kind = OpKind::Concat;
     op.attributes = along;
     op.inputs.clear();

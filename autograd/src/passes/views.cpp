@@ -6,7 +6,7 @@
 namespace gradcast::detail {
 namespace {
 
-bool is_fixed_at(const Dim& size, int64_t number) { return !is_symbolic(size) && sample(size) == number; }
+bool is_fixed_at(const Dim& size, int64_t number) { return !is_symbolic(size) && constant_of(size) == number; }
 
 // Whether a cast from `wide` gives what one from `narrow` would have.
 bool holds_every_value(DType wide, DType narrow) {

@@ -24,7 +24,8 @@ class GC_API Runner {
   Runner& operator=(Runner&&) noexcept;
   ~Runner();
 
-  /// Sets the size of a dynamic axis for the following runs. They all start at their largest.
+  /// Sets the size of a dynamic axis for the following runs. They all start at their largest. A size outside a
+  /// guard is an error here. One that the function itself cannot take is an error of `run` and `output_shape`.
   void resize(std::string_view axis, int64_t size);
 
   /// Each buffer is row-major, of the sample's type and the present sizes. An output may be the same memory as an

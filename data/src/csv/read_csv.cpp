@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 #include "kernels/dispatch.h"
 #include "labels.h"
 #include "numbers.h"

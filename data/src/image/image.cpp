@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 #include "decoders.h"
 
 namespace gradcast::data {

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 #include "decoders.h"
 
 namespace gradcast::data::transforms {

@@ -3,7 +3,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 #include "weights.h"
 
 namespace gradcast::detail::onnx {

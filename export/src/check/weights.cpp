@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 
 namespace gradcast::detail::onnx {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 
 namespace gradcast::detail::onnx {
 namespace {

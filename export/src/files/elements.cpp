@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 
 namespace gradcast::detail::onnx {
 

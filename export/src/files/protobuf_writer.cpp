@@ -3,7 +3,7 @@
 #include <climits>
 #include <set>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 #include "export/marks.h"
 #include "kernels/dispatch.h"
 #include "onnx_proto/codec.h"

@@ -1,5 +1,6 @@
 #include "export/lower.h"
 #include "op_lowering.h"
+#include "size_checks.h"
 #include "stand_in_types.h"
 
 namespace gradcast::detail::onnx {
@@ -70,6 +71,7 @@ Names OpLowering::decomposed() const {
 }
 
 Model lower(const Graph& graph, int opset) {
+  const TemporaryConditions of_this_opset(graph);
   ModelBuilder model(opset);
   Names names(graph.values.size());
   for (const Graph::Input& input : graph.inputs) {
@@ -83,11 +85,14 @@ Model lower(const Graph& graph, int opset) {
     const ValueType& type = graph.values[input.value];
     if (input.fallback.defined() && type.dtype == float16) names[input.value] = reshape(model, input.name, type);
   }
-  const Names outputs = lower_ops(model, graph, names);
+  Names outputs = lower_ops(model, graph, names);
   require_unpinned(graph);
+  const std::string guards = add_size_checks(model, graph, outputs);
   for (size_t i = 0; i < outputs.size(); ++i)
     model.add_output(graph.output_names.at(i), outputs[i], graph.values[graph.outputs[i]]);
-  return model.finish();
+  Model finished = model.finish();
+  if (!guards.empty()) finished.metadata[guards_key] = guards;
+  return finished;
 }
 
 }  // namespace gradcast::detail::onnx

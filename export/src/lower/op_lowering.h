@@ -67,8 +67,8 @@ inline Name barrier(ModelBuilder& model, const Name& x) { return model.node("Max
 /// A reduction, whose axes were an attribute before they became an input.
 Name reduce(ModelBuilder& model, const std::string& op_type, const Name& x, const Ints& axes, bool keep);
 
-/// `x` in the shape of `type`.
-Name reshape(ModelBuilder& model, const Name& x, const ValueType& type);
+/// `x` in the shape of `type`. Its present shape, `from`, can spare a guard at opset 13.
+Name reshape(ModelBuilder& model, const Name& x, const ValueType& type, const Shape& from = {});
 
 /// A tensor of this shape, full of `value`.
 Name filled(ModelBuilder& model, const Shape& shape, double value, DType dtype);

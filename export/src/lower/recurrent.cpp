@@ -10,16 +10,16 @@ namespace {
 Names recurrent(const OpLowering& call) {
   ModelBuilder& model = call.model;
   const auto [cell, reverse] = call.get<Recurrence>();
-  const Dim hidden = call.input(3).shape[1];
+  const std::optional<int64_t> hidden = constant_of(call.input(3).shape[1]);
   // ONNX has no such record; only the search for a differing op asks for it.
   const bool shows_record = std::count(call.graph.outputs.begin(), call.graph.outputs.end(), call.op.outputs[2]) > 0;
-  if (is_symbolic(hidden) || shows_record) return call.decomposed();
+  if (!hidden || shows_record) return call.decomposed();
 
   // PyTorch's gates are (i, f, c, o) and (r, z, n); ONNX's are (i, o, f, c) and (z, r, n).
   const Ints gate_order = cell == Cell::LSTM ? Ints{0, 3, 1, 2} : cell == Cell::GRU ? Ints{1, 0, 2} : Ints{0};
   Ints rows;
   for (const int64_t gate : gate_order) {
-    for (int64_t unit = 0; unit < sample(hidden); ++unit) rows.push_back(gate * sample(hidden) + unit);
+    for (int64_t unit = 0; unit < *hidden; ++unit) rows.push_back(gate * *hidden + unit);
   }
   const Name row_order = model.constant(from_memory(rows.data(), {1, rows.size()}));
   const auto reordered = [&](int input) { return model.node("Gather", {call.in[input], row_order}); };
@@ -27,7 +27,7 @@ Names recurrent(const OpLowering& call) {
 
   Names inputs{call.in[0], reordered(2), reordered(3),
                model.node("Concat", {reordered(4), reordered(5)}, {{"axis", 1}}), ""};
-  AttributeList attributes{{"direction", reverse ? "reverse" : "forward"}, {"hidden_size", sample(hidden)}};
+  AttributeList attributes{{"direction", reverse ? "reverse" : "forward"}, {"hidden_size", *hidden}};
   if (cell == Cell::LSTM) {
     inputs.insert(inputs.end(), {state(0), state(1)});
   } else {

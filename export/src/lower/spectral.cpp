@@ -32,17 +32,16 @@ Name inverse(const OpLowering& call, int64_t length) {
 
 Names lower(SpectralOp op, const OpLowering& call) {
   ModelBuilder& model = call.model;
-  const Dim length = (op == SpectralOp::Rfft ? call.input() : call.output()).shape.back();
+  const Shape& signal = (op == SpectralOp::Rfft ? call.input() : call.output()).shape;
+  const int64_t length = constant_of(signal.back()).value_or(0);
   // At other lengths than powers of two, ONNX Runtime's DFT loses several digits.
-  if (model.opset() < 17 || is_symbolic(length) || sample(length) < 2 ||
-      !std::has_single_bit(static_cast<uint64_t>(sample(length))))
-    return call.decomposed();
+  if (model.opset() < 17 || length < 2 || !std::has_single_bit(static_cast<uint64_t>(length))) return call.decomposed();
   switch (op) {
     case SpectralOp::Rfft: {
-      const Name signals = model.node("Reshape", {call.in[0], model.ints({-1, sample(length), 1})});
+      const Name signals = model.node("Reshape", {call.in[0], model.ints({-1, length, 1})});
       return {reshape(model, dft(model, signals, {"onesided", 1}), call.output())};
     }
-    case SpectralOp::Irfft: return {reshape(model, inverse(call, sample(length)), call.output())};
+    case SpectralOp::Irfft: return {reshape(model, inverse(call, length), call.output())};
   }
   unknown_op();
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "autograd/shapes.h"
 #include "op_lowering.h"
 
 // Convolutions and pools. Rounding up has become padding at the end by now, so no file has `ceil_mode`, on which
@@ -24,9 +25,11 @@ AttributeList conv_attributes(const OpLowering& call, const Window& window) {
   AttributeList attributes =
       window_attributes(window, {{"dilations", to_ints(window.dilation)}, {"group", window.groups}});
   const Shape& weight = call.input(1).shape;
-  if (std::none_of(weight.begin() + 2, weight.end(), [](const Dim& size) { return is_symbolic(size); })) {
-    attributes.push_back({"kernel_shape", to_ints(window.kernel)});
+  Ints kernel;
+  for (int axis = 2; axis < weight.size(); ++axis) {
+    if (const std::optional<int64_t> size = constant_of(weight[axis])) kernel.push_back(*size);
   }
+  if (std::ssize(kernel) == window.rank()) attributes.push_back({"kernel_shape", kernel});
   return attributes;
 }
 
@@ -38,10 +41,11 @@ Name conv_transpose(const OpLowering& call) {
   Shape ends;
   bool fixed = true;
   for (int axis = 0; axis < window.rank(); ++axis) {
-    const Dim reached = (call.input().shape[axis + 2] - 1) * window.stride[axis] + window.extent(axis);
+    const Dim extent = (call.input(1).shape[axis + 2] - 1) * window.dilation[axis] + 1;
+    const Dim reached = (call.input().shape[axis + 2] - 1) * window.stride[axis] + extent;
     const Dim beyond = call.op.sizes[axis] + window.pad_begin[axis] + window.pad_end[axis] - reached;
     fixed = fixed && !is_symbolic(beyond);
-    extra.push_back(sample(beyond));
+    extra.push_back(constant_of(beyond).value_or(0));
     axes.push_back(axis + 2);
     ends.push_back(call.op.sizes[axis] + window.pad_begin[axis]);
   }
@@ -104,13 +108,20 @@ Name max_pool(const OpLowering& call, bool indices) {
     image.push_back(shape[axis + 2]);
     cells = cells * (shape[axis + 2] + window.pad_begin[axis] + window.pad_end[axis]);
   }
-  const Name x = pad_first ? padded(model, call.in[0], window, -INFINITY, call.input().dtype) : pool_input(call);
+  const DType dtype = call.input().dtype;
   if (pad_first) window.pad_begin = window.pad_end = Spatial::filled(window.rank(), 0);
-  const Names outputs = model.node(
-      "MaxPool", {x},
-      window_attributes(window, {{"dilations", to_ints(window.dilation)}, {"kernel_shape", to_ints(window.kernel)}}),
-      indices ? 2 : 1);
-  if (!indices) return outputs[0];
+  const auto pool = [&](const Name& x) {
+    const AttributeList attributes{{"dilations", to_ints(window.dilation)}, {"kernel_shape", to_ints(window.kernel)}};
+    const Name input = pad_first ? padded(model, x, call.get<Window>(), -INFINITY, dtype) : x;
+    return model.node("MaxPool", {input}, window_attributes(window, attributes), indices ? 2 : 1);
+  };
+  const Names outputs = pool(pad_first ? call.in[0] : pool_input(call));
+  if (!indices && !may_miss_image(call.get<Window>(), shape)) return outputs[0];
+  if (!indices) {
+    // For a window without a cell, ONNX Runtime gives the lowest finite number.
+    const Name has_cell = model.node("Greater", {pool(filled(model, image, 1, dtype))[0], model.scalar(0, dtype)});
+    return model.node("Where", {has_cell, outputs[0], model.scalar(-INFINITY, dtype)});
+  }
   // ONNX counts positions through the whole tensor; ours are within one channel of the unpadded image.
   const Name within = model.node("Mod", {outputs[1], model.size_scalar(pad_first ? cells : image.numel())});
   if (!pad_first) return within;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 
 namespace gradcast::detail {
 namespace {

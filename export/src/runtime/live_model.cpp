@@ -7,7 +7,9 @@
 #include <numeric>
 #include <unordered_set>
 
+#include "autograd/size_program.h"
 #include "autograd/trace.h"
+#include "autograd/value.h"
 #include "export/capture.h"
 
 namespace gradcast::detail {
@@ -23,7 +25,7 @@ Tensors marked_inputs(Tensors pending) {
     const Node& node = node_of(tensor);
     if (!seen.insert(&node).second) continue;
     if (node.role() == Role::Input) marked[node.sequence] = tensor;
-    for (const Edge& edge : node.inputs) pending.push_back(edge.tensor);
+    for (const Edge& edge : node.operands()) pending.push_back(edge.tensor);
   }
   Tensors inputs;
   for (const auto& entry : marked) inputs.push_back(entry.second);
@@ -35,11 +37,6 @@ Tensor telling_sample(const Tensor& given, const Generator& generator) {
   const Tensor values = snapshot(given);
   if (!is_floating_point(values.dtype()) || any(values != 0).item<bool>()) return values;
   return rand(values.shape(), {.generator = generator, .dtype = values.dtype()});
-}
-
-Dim size_at(const Dim& size, const AxisSizes& sizes) {
-  if (!is_symbolic(size)) return size;
-  return substitute(size, [&](const AtomPtr& symbol) { return Dim(sizes.at(symbol->name)); });
 }
 
 /// Cuts an axis short, or makes it longer by starting over.
@@ -69,10 +66,7 @@ LiveModel::LiveModel(const ExportSource& source, const ExportOptions& options)
   const Generator generator(0);
   for (const Tensor& input : source.function ? given : marked_inputs(given))
     samples_.push_back(telling_sample(input, generator));
-  for (const Graph::Input& input : graph_.inputs) {
-    for (const Dim& size : graph_.values[input.value].shape)
-      for_each_symbol(size, [&](const Atom& symbol) { sample_sizes_[symbol.name] = symbol.sample; });
-  }
+  for (const Graph::Input& input : graph_.inputs) sample_sizes_.merge(symbols_of(graph_.values[input.value].shape));
   // Replaying the graph computes a training step's new weights, or a generator's draws, without storing anything.
   runs_eagerly_ = source.function && !source.threads_state && !assigns_slots();
 }
@@ -114,11 +108,17 @@ Tensors LiveModel::values(const LiveRun& run) const {
 }
 
 LiveRun LiveModel::run_at(const AxisSizes& sizes) const {
+  for (const SizeCondition& condition : conditions_of(graph_)) {
+    // An op that fails says more about the cause than a requirement does.
+    const bool is_left_to_ops = runs_eagerly_ && condition.kind != ConditionKind::Guard;
+    if (!is_left_to_ops && size_at(condition.margin, sizes) < 0)
+      fail("the file needs ", condition.statement, ", for ", condition.reason);
+  }
   LiveRun run{sizes, samples_, {}};
   for (size_t i = 0; i < run.inputs.size(); ++i) {
     const Shape& shape = graph_.values[graph_.inputs[i].value].shape;
     for (int axis = 0; axis < shape.size(); ++axis)
-      run.inputs[i] = resized(run.inputs[i], axis, sample(size_at(shape[axis], sizes)));
+      run.inputs[i] = resized(run.inputs[i], axis, size_at(shape[axis], sizes));
   }
   const GradMode gradients(true);  // The function may compute some of its outputs as gradients.
   run.outputs = runs_eagerly_ ? without_names(source_.function(arguments(run.inputs))) : replayed(run, graph_.outputs);

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 #include "export/onnx_model.h"
 #include "library.h"
 #include "model_file.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "autograd/value.h"
 #include "comparison.h"
 #include "export/lower.h"
 #include "live_model.h"

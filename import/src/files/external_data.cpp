@@ -4,7 +4,7 @@
 #include <charconv>
 #include <optional>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 #include "data/input_file.h"
 #include "file_limits.h"
 

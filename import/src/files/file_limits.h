@@ -21,4 +21,8 @@ inline constexpr int function_depth = 64;
 inline constexpr uint64_t inlined_nodes = uint64_t{1} << 20;
 inline constexpr uint64_t inlined_bytes = uint64_t{256} << 20;
 
+/// Elements read and written to compute shapes, axes and pads, in one call of a model.
+inline constexpr int64_t setting_work = int64_t{1} << 25;
+inline constexpr int64_t recorded_steps = 8192;
+
 }  // namespace gradcast::detail::importing::limits

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "autograd/value.h"
 #include "data/input_file.h"
 #include "export/schema.h"
 #include "file_limits.h"

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstring>
 
-#include "autograd/node.h"
+#include "autograd/value.h"
 #include "export/onnx_model.h"
 #include "export/schema.h"
 #include "file_limits.h"

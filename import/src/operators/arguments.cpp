@@ -11,9 +11,9 @@ bool is_small_constant(const Tensor& tensor) {
   Tensors found{tensor};
   for (size_t next = 0; next < found.size(); ++next) {
     const Node& node = node_of(found[next]);
-    const Value& value = value_of(found[next]);
-    if (found.size() > most_nodes || value.view.count() > most_elements || node.requires_grad ||
-        node.role() != Role::Constant || (node.kind == OpKind::Leaf && value.storage == nullptr) ||
+    if (found.size() > most_nodes || node.requires_grad || node.role() != Role::Constant ||
+        (node.kind == OpKind::Leaf && !has_elements(found[next])) ||
+        constant_of(found[next].numel()).value_or(INT64_MAX) > most_elements ||
         std::any_of(node.sizes.begin(), node.sizes.end(), [](const Dim& size) { return is_symbolic(size); }))
       return false;
     for (const Edge& edge : node.inputs) found.push_back(edge.tensor);
@@ -22,20 +22,22 @@ bool is_small_constant(const Tensor& tensor) {
 }
 
 std::optional<double> constant_number(const Call& call, size_t index) {
-  if (sample(call[index].numel()) != 1 || !is_small_constant(call[index])) return std::nullopt;
+  if (constant_of(call[index].numel()) != 1 || !is_small_constant(call[index])) return std::nullopt;
   const double number = call.number(index);
   return is_floating_point(call[index].dtype()) || std::abs(number) < 0x1p53 ? std::optional(number) : std::nullopt;
 }
 
 Tensor scalar_input(const Call& call, size_t index) {
-  if (sample(call[index].numel()) != 1) fail("input ", index, " has ", call[index].numel(), " elements, expected one");
+  if (!require_equal(OpKind::Reshape, call[index].numel(), 1))
+    fail("input ", index, " has ", call[index].numel(), " elements, expected one");
   return with_shape(call[index], {});
 }
 
 Shape sizes_input(const Call& call, size_t index) {
   Shape shape = call.shape(index);
   for (const Dim& size : shape) {
-    if (sample(size) < 0) fail("input ", index, " is ", shape, ", expected no size below zero");
+    if (!require(at_least(size, 0), "a size that is an input"))
+      fail("input ", index, " is ", shape, ", expected no size below zero");
   }
   return shape;
 }
@@ -67,10 +69,7 @@ void require_one_type(const Call& call, size_t first, size_t count) {
   }
 }
 
-Tensor with_shape(const Tensor& x, const Shape& shape) {
-  const Shape present = x.shape();
-  return std::equal(present.begin(), present.end(), shape.begin(), shape.end(), same_expression) ? x : x.reshape(shape);
-}
+Tensor with_shape(const Tensor& x, const Shape& shape) { return always_equal(x.shape(), shape) ? x : x.reshape(shape); }
 
 std::string unsupported_dtype(const Settings& settings) {
   settings.dtype("dtype", float32);

@@ -12,19 +12,25 @@ Tensor as_int64_indices(const Tensor& index) {
   return index.to(int64);
 }
 
-Tensor counted_from_front(const Tensor& index, const Dim& size) { return index + where(index < 0, size, 0); }
+// An index before the front stays as it is, or an exported Gather would count it from the end a second time.
+Tensor counted_from_front(const Tensor& index, const Dim& size) {
+  return index + where((index < 0) & (index >= -size), size, 0);
+}
+
+/// Of input 1, which holds indices.
+bool may_count_from_end(const Call& call) {
+  if (is_small_constant(call[1])) {
+    const std::vector<double> numbers = call.numbers(1);
+    return std::any_of(numbers.begin(), numbers.end(), [](double number) { return number < 0; });
+  }
+  const OpKind maker = node_of(call[1]).kind;
+  return maker != OpKind::Arange && maker != OpKind::ArgSort && maker != OpKind::ArgMax && maker != OpKind::ArgMin;
+}
 
 /// Input 1 as indices into an axis of `size` entries.
 Tensor indices_into(const Call& call, const Dim& size) {
   const Tensor index = as_int64_indices(call[1]);
-  const OpKind maker = node_of(index).kind;
-  bool has_negative =
-      maker != OpKind::Arange && maker != OpKind::ArgSort && maker != OpKind::ArgMax && maker != OpKind::ArgMin;
-  if (has_negative && is_small_constant(call[1])) {
-    const std::vector<double> numbers = call.numbers(1);
-    has_negative = std::any_of(numbers.begin(), numbers.end(), [](double number) { return number < 0; });
-  }
-  return has_negative ? counted_from_front(index, size) : index;
+  return may_count_from_end(call) ? counted_from_front(index, size) : index;
 }
 
 Tensors translate_gather(const Call& call) {
@@ -46,23 +52,28 @@ struct IndexedRows {
 
 IndexedRows rows_named_by_tuples(const Call& call, int64_t batch_axes) {
   const Tensor &x = call[0], tuples = as_int64_indices(call[1]);
-  if (batch_axes < 0 || batch_axes >= tuples.dim() || sample(tuples.size(-1)) > x.dim() - batch_axes) {
+  const int64_t length = tuples.dim() == 0 ? 0 : pin(tuples.size(-1), "the length of its tuples of indices");
+  if (batch_axes < 0 || batch_axes >= tuples.dim() || length > x.dim() - batch_axes) {
     fail("found indices of shape ", tuples.shape(), " with ", batch_axes, " batch axes for a tensor of shape ",
          x.shape());
   }
-  pin(tuples.size(-1), "the length of its tuples of indices");
-  const int first = static_cast<int>(batch_axes), end = first + static_cast<int>(sample(tuples.size(-1)));
+  const int first = static_cast<int>(batch_axes), end = first + static_cast<int>(length);
   const Shape shape = x.shape(), listed = part_of(tuples.shape(), 0, tuples.dim() - 1);
   if (!require_equal(OpKind::Gather, part_of(shape, 0, first), part_of(listed, 0, first)))
     fail("the batch axes of ", shape, " and ", tuples.shape(), " differ");
   const Tensor rows = with_shape(x, joined({part_of(shape, 0, end).numel()}, part_of(shape, end, x.dim())));
   if (first == 0 && end == 1) return {rows, indices_into(call, shape[0]).reshape(listed)};
+  const bool from_end = may_count_from_end(call);
   Tensor places = zeros(listed, int64);
   for (int axis = 0; axis < end; ++axis) {
     const Tensor offsets = arange(shape[axis]) * part_of(shape, axis + 1, end).numel();
+    if (axis < first) {
+      places += along_axis(offsets, axis, listed.size());
+      continue;
+    }
+    const Tensor index = tuples.select(-1, axis - first);
     // Looking an offset up checks the index, which a product would not.
-    places += axis < first ? along_axis(offsets, axis, listed.size())
-                           : index_select(offsets, 0, counted_from_front(tuples.select(-1, axis - first), shape[axis]));
+    places += index_select(offsets, 0, from_end ? counted_from_front(index, shape[axis]) : index);
   }
   return {rows, places};
 }
@@ -80,8 +91,7 @@ Tensor last_written(const Tensor& unwritten, const Tensor& places, const Tensor&
 
 // Each value times all those before it that have the same place. `places` is sorted.
 Tensor products_within_runs(const Tensor& places, Tensor values) {
-  pin(values.size(0), "a scatter of products, whose steps depend on that size");
-  const int64_t count = sample(values.size(0));
+  const int64_t count = pinned_size(values.size(0), "a scatter of products");
   for (int64_t reach = 1; reach < count; reach *= 2) {
     const Tensor in_run = places.narrow(0, reach, count - reach) == places.narrow(0, 0, count - reach);
     values *= cat({ones({reach}, values.dtype()), where(in_run, values.narrow(0, 0, count - reach), 1)});
@@ -159,9 +169,10 @@ Tensors translate_reverse_sequence(const Call& call) {
 }
 
 Tensors translate_one_hot(const Call& call) {
-  if (sample(call[2].numel()) != 2) fail("the values have shape ", call[2].shape(), ", expected two elements");
+  if (!require_equal(OpKind::Slice, call[2].numel(), 2))
+    fail("the values have shape ", call[2].shape(), ", expected two elements");
   const std::vector<Dim> depth = call.known.dims(scalar_input(call, 1).to(int64));
-  if (sample(depth[0]) < 0) fail("found the depth ", depth[0], ", expected at least 0");
+  if (!require(at_least(depth[0], 0), "the depth")) fail("found the depth ", depth[0], ", expected at least 0");
   const int rank = call[0].dim() + 1, axis = axis_of(call.integer("axis", -1), rank);
   const Tensor given = call[0].to(int64), index = call.opset < 11 ? given : counted_from_front(given, depth[0]);
   const Tensor values = call[2].flatten();

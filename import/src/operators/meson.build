@@ -1,4 +1,4 @@
-import_sources += files(
+translation_sources += files(
   'arguments.cpp',
   'arithmetic.cpp',
   'bits.cpp',

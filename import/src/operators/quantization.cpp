@@ -8,7 +8,7 @@ namespace {
 /// A scale or a zero point, which is one number, one for each entry of an axis, or one for each block of entries.
 Tensor spread_over_input(const Call& call, size_t index) {
   const Tensor &x = call[0], &values = call[index];
-  if (sample(values.numel()) == 1) return scalar_input(call, index);
+  if (decide(equal(values.numel(), 1), "a scale that may be one number")) return scalar_input(call, index);
   const int axis = axis_of(call.integer("axis", 1), x.dim());
   const int64_t block = call.integer("block_size", 0);
   if (block < 0) fail("found the block size ", block, ", expected at least 0");

@@ -40,9 +40,11 @@ Tensor end_of_range(DType dtype, bool highest) {
 // Of no elements, the largest is the lowest value of the type.
 template <Reducer reducer, bool largest>
 Tensor extreme_of(const Tensor& x, const Axes& axes, bool keep) {
-  const Dim count = reduced_count(x, axes);
-  if (sample(count) > 0) return reducer(x.dtype() == boolean ? x.to(int32) : x, axes, keep);
-  pin(count, "a reduction of no elements");
+  const auto has_entries = [&](int axis) {
+    return decide(at_least(x.size(axis), 1), "a reduction, which gives a constant for no elements");
+  };
+  if (std::all_of(axes.begin(), axes.end(), has_entries))
+    return reducer(x.dtype() == boolean ? x.to(int32) : x, axes, keep);
   return full(sum(x, axes, keep).shape(), end_of_range(x.dtype(), !largest));
 }
 
@@ -82,9 +84,7 @@ Tensor moved_along(const Tensor& x, int axis, int64_t count, int filler) {
 template <bool multiplies>
 Tensors running_total(const Call& call) {
   Tensor x = call[0];
-  const Dim given = call.dim(1);
-  pin(given, "its use as an axis");
-  const int axis = axis_of(sample(given), x.dim());
+  const int axis = axis_of(pin(call.dim(1), "its use as an axis"), x.dim());
   const int64_t step = call.flag("reverse") ? -1 : 1;
   if (call.flag("exclusive")) x = moved_along(x, axis, step, multiplies ? 1 : 0);
   if (!multiplies) {
@@ -92,14 +92,14 @@ Tensors running_total(const Call& call) {
     return {run_op(OpKind::CumSum, {terms}, AlongAxis{axis, step}).to(x.dtype())};
   }
   // Each round doubles the number of factors that an entry has.
-  pin(x.size(axis), "a running product, whose steps depend on that size");
-  for (int64_t reach = 1; reach < sample(x.size(axis)) && sample(x.numel()) > 0; reach *= 2)
+  const int64_t length = pinned_size(x.size(axis), "a running product");
+  for (int64_t reach = 1; reach < length && !always_equal(x.numel(), 0); reach *= 2)
     x *= moved_along(x, axis, reach * step, 1);
   return {x};
 }
 
 Tensor one_at_largest(const Tensor& x, int axis) {
-  if (sample(x.numel()) == 0) return x;
+  if (decide(equal(x.size(axis), 0), "a maximum, of which an empty axis has none")) return x;
   return (argmax(x, axis, true) == along_axis(arange(x.size(axis)), axis, x.dim())).to(x.dtype());
 }
 

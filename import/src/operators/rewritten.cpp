@@ -10,10 +10,6 @@ namespace {
 
 bool has_one_element(const Tensor& x) { return always_equal(x.numel(), 1); }
 
-bool same_sizes(const Shape& a, const Shape& b) {
-  return std::equal(a.begin(), a.end(), b.begin(), b.end(), always_equal);
-}
-
 Tensors joined_linear(const Call& call) {
   const Tensor &x = call[0], &weight = call[1], &bias = call[2];
   if (weight.dim() == 2 && is_floating_point(x.dtype()) && always_equal(bias.size(0), weight.size(1)))
@@ -42,7 +38,7 @@ Tensors joined_layer_norm(const Call& call) {
   const Axes axes = normalized_axes(call);
   Shape shape;
   for (const int axis : axes) shape.push_back(x.size(axis));
-  const auto fits = [&](const Tensor& values) { return !values.defined() || same_sizes(values.shape(), shape); };
+  const auto fits = [&](const Tensor& values) { return !values.defined() || always_equal(values.shape(), shape); };
   const bool at_the_end = axes[0] + axes.size() == x.dim();
   if (at_the_end && fits(weight) && fits(bias)) return {layer_norm(x, shape, weight, bias, call.number(1))};
   Tensor y = at_the_end ? layer_norm(x, shape, {}, {}, call.number(1))
@@ -86,9 +82,9 @@ Tensors scale_size(const Call& call) {
 
 Tensors at_fixed_batch(const Call& call) {
   Shape shape = call[0].shape();
-  if (sample(call[1].size(0)) == 0) fail("found an empty batch, expected at least one sample");
+  check_now(at_least(call[1].size(0), 1), [] { return "found an empty batch, expected at least one sample"; });
   Dim& size = shape[axis_of(call.integer("axis"), shape.size())];
-  size = size / call[1].size(0) * call.integer("fixed");
+  size = cancelled_quotient(size, call[1].size(0)) * call.integer("fixed");
   return {scalar(false).expand(shape)};
 }
 

@@ -6,13 +6,30 @@
 namespace gradcast::detail::importing {
 namespace {
 
+// In a Reshape's target, 0 stands for the size of the same axis.
+Dim size_or_copy(const Tensor& x, int axis, const Dim& size) {
+  const Condition copies = equal(size, 0);
+  const Dim own = x.size(axis);
+  if (is_proved(!copies)) return size;
+  if (is_proved(copies)) return own;
+  const bool is_zero_only_with_own = is_proved(at_least(size, own)) || has_factor(own, size);
+  if (is_zero_only_with_own) return size;
+  // Exporters write sizes of the input here, which are 0 only if it is empty. A choice would hide, from every later op,
+  // that they are the input's.
+  const auto reason = [] { return "a size that stands for another when it is 0"; };
+  if (has_factor(x.numel(), size) && record_if_true(!copies, ConditionKind::Guard, reason)) return size;
+  return choose(copies, own, size);
+}
+
 Tensors translate_reshape(const Call& call) {
   const Tensor& x = call[0];
   Shape shape = call.shape(1);
   for (int axis = 0; axis < shape.size() && !call.flag("allowzero"); ++axis) {
-    if (sample(shape[axis]) != 0) continue;
-    if (axis >= x.dim()) fail("the 0 in ", shape, " stands for axis ", axis, ", which ", x.shape(), " does not have");
-    shape[axis] = x.size(axis);
+    if (axis < x.dim()) {
+      shape[axis] = size_or_copy(x, axis, shape[axis]);
+    } else if (!require(!equal(shape[axis], 0), "a size that 0 cannot stand for")) {
+      fail("the 0 in ", shape, " stands for axis ", axis, ", which ", x.shape(), " does not have");
+    }
   }
   return {with_shape(x, shape)};
 }
@@ -28,14 +45,20 @@ Tensors translate_squeeze(const Call& call) {
   const Tensor& x = call[0];
   const Ints listed = listed_ints(call, "axes", 1);
   const Axes axes = distinct_axes(listed, x.dim());
-  for (const int axis : axes) {
-    if (sample(x.size(axis)) == 1) {
-      pin(x.size(axis), "squeeze, which drops it");
-    } else if (!listed.empty()) {
+  Shape kept;
+  for (int axis = 0; axis < x.dim(); ++axis) {
+    const Dim size = x.size(axis);
+    const bool is_named = std::count(axes.begin(), axes.end(), axis) > 0;
+    constexpr const char* reason = "squeeze, which drops an axis of size 1";
+    if (listed.empty() ? !decide(equal(size, 1), reason) : !is_named) {
+      kept.push_back(size);
+    } else if (!require(equal(size, 1), reason)) {
       fail("cannot drop axis ", axis, " of ", x.shape(), ": its size must be 1");
+    } else if (is_symbol(size)) {
+      pin(size, "squeeze, which drops it");
     }
   }
-  return {squeeze(x, axes)};
+  return {x.reshape(kept)};
 }
 
 Tensors translate_unsqueeze(const Call& call) {
@@ -58,8 +81,7 @@ Tensors translate_transpose(const Call& call) {
 
 Tensors translate_expand(const Call& call) {
   const Shape present = call[0].shape(), shape = broadcast(OpKind::Expand, present, sizes_input(call, 1));
-  const bool same = std::equal(present.begin(), present.end(), shape.begin(), shape.end(), same_expression);
-  return {same ? call[0] : call[0].expand(shape)};
+  return {always_equal(present, shape) ? call[0] : call[0].expand(shape)};
 }
 
 Tensors translate_tile(const Call& call) {

@@ -10,13 +10,14 @@ Tensor slice_of_axis(const Tensor& x, int axis, Dim start, Dim end, int64_t step
   if (step == 0) fail("a step is zero");
   const Dim size = x.size(axis);
   // Files write "to the end" as a huge number, and no dynamic axis is taken to grow that far.
-  const int64_t far = std::max<int64_t>(INT32_MAX - 1, sample(size));
+  const int64_t far = std::max<int64_t>(INT32_MAX - 1, constant_of(size).value_or(0));
   for (Dim* bound : {&start, &end}) {
-    if (!is_symbolic(*bound)) *bound = std::clamp(sample(*bound), -far - 1, far);
+    if (const std::optional<int64_t> number = constant_of(*bound)) *bound = std::clamp(*number, -far - 1, far);
   }
   step = std::clamp(step, -far, far);
   if (step < 0) {
-    const Dim first = sample(start) < -1 ? minimum(-1 - start, maximum(size - 1, 0)) : -1 - start;
+    // A start before the front is the first entry, not nothing.
+    const Dim first = minimum(-1 - start, maximum(size - 1, 0));
     return slice_of_axis(flip(x, axis), axis, first, -1 - end, -step);
   }
   const auto placed = [&](const Dim& bound) {
@@ -50,7 +51,7 @@ Tensors translate_split(const Call& call) {
   if (sizes.empty() && count > 0 && call.integer("num_outputs", count) == count) {
     // With `num_outputs`, the last piece may be smaller.
     sizes.assign(count, -(-x.size(axis) / count));
-    if (call.has("num_outputs") || sample(x.size(axis)) % count == 0)
+    if (call.has("num_outputs") || require(divides(count, x.size(axis)), "equal pieces"))
       sizes.back() = x.size(axis) - sizes[0] * (count - 1);
   }
   if (std::ssize(sizes) != count) fail("found the sizes ", sizes, " for ", count, " outputs");
@@ -91,8 +92,10 @@ Tensor with_repeating_margins(Tensor x, Margins margins, PadMode mode) {
     before = maximum(before, 0);
     after = maximum(after, 0);
     const Dim size = x.size(axis);
-    if (mode == PadMode::Replicate || sample(size) == 0 || std::max(sample(before), sample(after)) < sample(size))
-      continue;
+    const Dim widest = maximum(before, after);
+    if (mode == PadMode::Replicate || always_equal(widest, 0) || can_rely_on(below(widest, size))) continue;
+    if (!require(at_most(widest, 0) || at_least(size, 1), "pad, which copies entries of the axis"))
+      fail("cannot pad the empty axis ", axis, " of ", x.shape(), " with its own entries");
     const Tensor place = arange(-before, size + after);
     const Dim last = size - 1;
     x = index_select(x, axis,
@@ -118,7 +121,7 @@ Tensors translate_pad(const Call& call) {
   if (mode == "edge") return {with_repeating_margins(x, margins, PadMode::Replicate)};
   if (mode == "wrap") return {with_repeating_margins(x, margins, PadMode::Circular)};
   if (mode != "constant") fail("found the mode '", mode, "', expected 'constant', 'reflect', 'edge' or 'wrap'");
-  const bool has_value = call.has_input(2) && sample(call[2].numel()) > 0;
+  const bool has_value = call.has_input(2) && decide(at_least(call[2].numel(), 1), "a value that may be left out");
   if (const std::optional<double> value = has_value ? constant_number(call, 2) : call.real("value", 0))
     return {with_margins(x, margins, {.value = *value})};
   const Tensor is_inside = with_margins(ones(x.shape(), boolean), margins, {});

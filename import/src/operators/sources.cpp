@@ -21,7 +21,7 @@ std::string constant_of_strings(const Settings& settings) {
 
 Tensors translate_constant_of_shape(const Call& call) {
   const Tensor value = call.has("value") ? call.tensor("value") : scalar(0.0);
-  if (sample(value.numel()) != 1) fail("the value has shape ", value.shape(), ", expected one element");
+  if (value.numel() != 1) fail("the value has shape ", value.shape(), ", expected one element");
   return {full(sizes_input(call, 0), with_shape(value, {}))};
 }
 

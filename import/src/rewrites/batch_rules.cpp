@@ -21,7 +21,7 @@ constexpr std::string_view element_by_element =
 
 /// These cannot mix the entries of an axis without changing its size.
 constexpr std::string_view told_by_size =
-    "ArgMax ArgMin Concat Einsum Expand Flatten Gemm MatMul OneHot Reshape Split Squeeze Tile Transpose Unsqueeze "
+    "ArgMax ArgMin Concat Expand Flatten Gemm MatMul OneHot Reshape Split Squeeze Tile Transpose Unsqueeze "
     "Upsample";
 
 constexpr std::string_view batch_first =
@@ -41,11 +41,32 @@ bool slices_backwards(const Call& call, int axis) {
 bool may_shift(const Call& call, int axis) {
   std::vector<Dim> pads = call.has_input(1) ? call.dims(1) : std::vector<Dim>();
   for (const int64_t pad : call.integers("pads", Ints())) pads.emplace_back(pad);
-  if (!call.has_input(3)) return axis < std::ssize(pads) && sample(pads[axis]) != 0;
-  return std::any_of(pads.begin(), pads.end(), [](const Dim& pad) { return sample(pad) < 0; });
+  if (!call.has_input(3)) return axis < std::ssize(pads) && !always_equal(pads[axis], 0);
+  return std::any_of(pads.begin(), pads.end(), [](const Dim& pad) { return !is_proved(at_least(pad, 0)); });
+}
+
+// An axis that the equation sums over adds the samples up, even if another operand gives the result a batch.
+bool reaches_einsum_result(const Call& call, size_t index, int axis) {
+  std::string equation = call.text("equation");
+  std::erase(equation, ' ');
+  const size_t arrow = equation.find("->");
+  const std::string terms = equation.substr(0, arrow);
+  std::string term = terms + ",";
+  for (size_t skipped = 0; skipped < index; ++skipped) term.erase(0, term.find(',') + 1);
+  term = term.substr(0, term.find(','));
+  if (const size_t dots = term.find("..."); dots != std::string::npos)
+    term.replace(dots, 3, std::max(call[index].dim() + 3 - static_cast<int>(term.size()), 0), '.');
+  if (axis >= std::ssize(term)) return false;
+  const char label = term[axis];
+  if (arrow != std::string::npos) return equation.find(label, arrow) != std::string::npos;
+  return label == '.' || std::count(terms.begin(), terms.end(), label) == 1;
 }
 
 }  // namespace
+
+bool is_elementwise(const std::string& op_type) {
+  return is_one_of(op_type, element_by_element) || is_one_of(op_type, broadcasting);
+}
 
 std::optional<int> recurrent_batch_axis(const Settings& settings, size_t index) {
   if (!is_one_of(settings.node.op_type, "GRU LSTM RNN") || (index > 0 && index < 4) || index > 6) return std::nullopt;
@@ -61,13 +82,14 @@ bool keeps_samples_apart(const Call& call, size_t index, int axis) {
   if (is_one_of(op, batch_first))
     return axis == 0 && (index == 0 || is_one_of(op, "Attention GridSample RotaryEmbedding"));
   if (is_one_of(op, "GRU LSTM RNN")) return recurrent_batch_axis(call, index) == axis;
+  if (op == "Einsum") return reaches_einsum_result(call, index, axis);
   if (op == "Gather") return index == 1 || axis != own_axis(0);
   if (is_one_of(op, "GatherElements ScatterElements")) return axis != own_axis(0);
   if (index > 0) return false;
   if (is_one_of(op, "Softmax LogSoftmax Hardmax")) return call.opset < 13 ? axis < own_axis(1) : axis != own_axis(-1);
   if (is_one_of(op, "LayerNormalization RMSNormalization")) return axis < own_axis(-1);
   if (is_one_of(op, "LpNormalization TopK")) return axis != own_axis(-1);
-  if (is_one_of(op, "CumSum CumProd")) return axis != axis_of(sample(call.dim(1)), rank);
+  if (is_one_of(op, "CumSum CumProd")) return axis != axis_of(call.ints(1).at(0), rank);
   if (op == "BatchNormalization")
     return axis == 0 && !call.flag("training_mode") && !call.wants_output(1) &&
            (call.opset > 6 || call.flag("is_test"));

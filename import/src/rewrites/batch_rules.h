@@ -5,6 +5,8 @@
 // What operators do with an axis that holds the batch.
 namespace gradcast::detail::importing {
 
+bool is_elementwise(const std::string& op_type);
+
 /// Whether the entries along `axis` of input `index` stay independent and in order, provided that the results have an
 /// axis of the same size. It is false for an operator of which that is not known.
 bool keeps_samples_apart(const Call& call, size_t index, int axis);

@@ -10,7 +10,7 @@ namespace gradcast::detail::importing {
 /// An axis that has `outer` runs of the whole batch, with `inner` entries for each sample in a run.
 struct BatchPlace {
   int axis;
-  int64_t outer, inner;
+  Dim outer, inner;
 };
 
 /// For use inside a trace.
@@ -35,8 +35,8 @@ class BatchTracer {
   void require_equal_samples(const std::string& name, int axis, const BatchPlace& place);
   void scale_target(onnx::Node& node, const BatchPlace& place);
   /// Whether `axis` of `sizes` can hold the batch, when that comes after `before` entries in row-major order.
-  bool can_hold(const Sizes& sizes, int axis, int64_t before) const;
-  int axis_after_reshape(const Sizes& from, const Sizes& to, const BatchPlace& place,
+  bool can_hold(const Shape& sizes, int axis, const Dim& before) const;
+  int axis_after_reshape(const Shape& from, const Shape& to, const BatchPlace& place,
                          const std::vector<Dim>& target) const;
   BatchPlace place_in_result(const onnx::Node& node, const std::string& input, const BatchPlace& place,
                              const std::string& output) const;
@@ -47,7 +47,7 @@ class BatchTracer {
   Dim batch_;
   std::string anchor_;  ///< The first input, whose axis 0 tells the new nodes the batch size.
   std::unordered_map<std::string, Tensor> values_;
-  std::unordered_map<std::string, Sizes> sizes_in_file_;
+  std::unordered_map<std::string, Shape> sizes_in_file_;
   std::unordered_map<std::string, BatchPlace> places_;
   std::unordered_set<std::string> from_sizes_;
   Modes modes_;

@@ -29,7 +29,7 @@ std::vector<double> few_values(const Tensor& tensor) {
   // In parts, since the first few elements of a large weight settle it.
   constexpr int64_t part = 4096;
   const Tensor elements = tensor.reshape({tensor.numel()});
-  for (int64_t start = 0, count = sample(tensor.numel()); start < count; start += part) {
+  for (int64_t start = 0, count = tensor.numel().value(); start < count; start += part) {
     for (const double element : narrow(elements, 0, start, std::min(part, count - start)).to_vector<double>()) {
       if (std::find(found.begin(), found.end(), element) == found.end()) found.push_back(element);
       if (found.size() > 2) return found;

@@ -7,8 +7,8 @@ namespace {
 Ints averaged_axes(const onnx::Node* node, const Lookup& lookup) {
   if (node == nullptr || !lookup.settings(*node).flag("keepdims", true)) return {};
   const Tensor axes = lookup.constant(input_of(*node, 1));
-  return axes.defined() && sample(axes.numel()) <= 8 ? axes.to_vector<int64_t>()
-                                                     : lookup.settings(*node).integers("axes", Ints());
+  return axes.defined() && axes.numel() <= 8 ? axes.to_vector<int64_t>()
+                                             : lookup.settings(*node).integers("axes", Ints());
 }
 
 /// sqrt(mean(x * x, axes) + epsilon)
@@ -69,7 +69,7 @@ bool extend_layer_norm(onnx::Node& node, size_t count, const Lookup& lookup) {
 bool drop_neutral_weights(onnx::Node& node, const Lookup& lookup) {
   const auto is_all = [&](size_t index, double element) {
     const Tensor weight = lookup.constant(input_of(node, index));
-    return weight.defined() && weight.dim() == 1 && sample(weight.numel()) <= 1 << 12 &&
+    return weight.defined() && weight.dim() == 1 && weight.numel() <= 1 << 12 &&
            few_values(weight) == std::vector{element};
   };
   return is_all(1, 1) && is_all(2, 0) && become(node, "gradcast.PlainInstanceNorm", {node.inputs[0]}, node.attributes);

@@ -42,7 +42,7 @@ bool join_guarded_softmax(onnx::Node& node, const Lookup& lookup) {
   const onnx::Node* softmax = lookup.inner(input_of(node, 2), "Softmax", 2);
   const Tensor zero = lookup.constant(input_of(node, 1));
   if (test == nullptr || softmax == nullptr || input_of(*test, 0) != input_of(node, 2) || !zero.defined() ||
-      zero.dim() > 1 || sample(zero.numel()) != 1 || few_values(zero)[0] != 0)
+      zero.dim() > 1 || zero.numel() != 1 || few_values(zero)[0] != 0)
     return false;
   const Settings settings = lookup.settings(*softmax);
   const onnx::Node* sum = lookup.inner(input_of(*softmax, 0), "Add");

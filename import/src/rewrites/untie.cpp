@@ -86,8 +86,7 @@ void split_uniform_weights(onnx::Model& model) {
   FreshNames names(model);
   for (size_t i = 0; i < uses.size(); ++i) {
     const Tensor value = model.initializers[i].value;
-    if (uses[i].size() < 2 || value.dim() == 0 || sample(value.numel()) > largest_merged ||
-        few_values(value).size() != 1)
+    if (uses[i].size() < 2 || value.dim() == 0 || value.numel() > largest_merged || few_values(value).size() != 1)
       continue;
     const std::string merged = model.initializers[i].name;
     const auto name_for = [&](const WeightUse& use) {

@@ -75,8 +75,8 @@ bool is_mask(const std::vector<double>& values) {
 
 /// For a float initializer that a gradient reaches.
 bool looks_learnt(const onnx::Initializer& initializer, uint8_t use) {
-  const Sizes& sizes = sizes_of(initializer.value);
-  if (sizes.empty() || sample(initializer.value.numel()) == 0) return false;
+  const Sizes& sizes = view_of(initializer.value).sizes;
+  if (sizes.empty() || initializer.value.numel() == 0) return false;
   if ((use & as_layer_weight) != 0) return true;
   const std::vector<double> values = few_values(initializer.value);
   if (is_named_as_statistic(initializer.name) || is_mask(values)) return false;

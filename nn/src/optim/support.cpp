@@ -26,7 +26,7 @@ void load_slots(const char* owner, const Slots& slots, const StateDict& state) {
     const auto found = state.find(name);
     if (found == state.end() || !found->second.defined()) {
       list_under("missing", missing, name);
-    } else if (!(sizes_of(found->second) == sizes_of(slot))) {
+    } else if (snapshot(found->second).shape() != slot.shape()) {
       list_under("wrong shape", misshapen,
                  message(name, " (found ", found->second.shape(), ", expected ", slot.shape(), ")"));
     }

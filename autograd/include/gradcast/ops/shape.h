@@ -18,7 +18,8 @@ GC_API Tensor reshape(const Tensor& x, const Shape& shape);
 /// Merges the axes from `start` to `end`, both included.
 GC_API Tensor flatten(const Tensor& x, int start = 0, int end = -1);
 GC_API Tensor unsqueeze(const Tensor& x, int axis);
-/// Drops those of `axes` (by default, of all axes) that have size 1. A dynamic axis is never dropped.
+/// Drops those of `axes` (by default, of all axes) that have size 1. A dynamic axis is never dropped: where a
+/// traced function sees it above 1, a guard says that it is not 1.
 GC_API Tensor squeeze(const Tensor& x, const Axes& axes = {});
 GC_API Tensor transpose(const Tensor& x, int first, int second);
 GC_API Tensor permute(const Tensor& x, const Axes& order);
@@ -35,7 +36,7 @@ GC_API Tensor slice(const Tensor& x, int axis, const std::optional<Dim>& start, 
                     int64_t step = 1);
 GC_API Tensor flip(const Tensor& x, const Axes& axes);
 
-/// Pieces of `size` entries; the last may be smaller. Their number pins a dynamic axis.
+/// Pieces of `size` entries; the last may be smaller. On a dynamic axis, a guard holds their number.
 GC_API std::vector<Tensor> split(const Tensor& x, const Dim& size, int axis = 0);
 GC_API std::vector<Tensor> split_with_sizes(const Tensor& x, const std::vector<Dim>& sizes, int axis = 0);
 /// At most `count` pieces of equal size; the last may be smaller.

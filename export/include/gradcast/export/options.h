@@ -9,6 +9,10 @@ namespace gradcast {
 /// The oldest and the newest opset that an export can have.
 inline constexpr int min_opset = 13, max_opset = 23;
 
+/// The metadata entry that lists a file's guards, one to a line: conditions on its dynamic axes outside which it fails,
+/// although the program would go on. A file without guards has no such entry.
+inline constexpr const char* guards_key = "gradcast.guards";
+
 enum class ExternalData {
   WhenNeeded,  ///< Only for a model near protobuf's limit of 2 GiB.
   Always,

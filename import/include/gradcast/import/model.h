@@ -72,6 +72,11 @@ class GC_API Model : public nn::Module<Model> {
 
  private:
   friend const detail::importing::Program& program_of(const Model& model) { return *model.program_; }
+  /// The same weights, run by other nodes.
+  friend Model with_program(Model model, std::shared_ptr<const detail::importing::Program> program) {
+    model.program_ = std::move(program);
+    return model;
+  }
 
   Tensor only_output(const std::vector<Tensor>& inputs) const;
   std::vector<Tensor> matching(const std::string& pattern) const;

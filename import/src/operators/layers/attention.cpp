@@ -18,9 +18,10 @@ Tensor by_head(const Call& call, size_t index, const char* attribute, std::optio
 
 // Neighbouring heads of the queries share one of the keys and values.
 Tensor shared_among(const Tensor& x, const Dim& heads) {
-  const int64_t own = sample(x.size(1));
-  if (own == sample(heads)) return x;
-  if (own == 0 || sample(heads) % own != 0) fail("found ", own, " heads of keys or values for ", heads, " of queries");
+  const Dim own = x.size(1);
+  if (try_to_unify(OpKind::MatMul, own, heads)) return x;
+  if (!require(at_least(own, 1), "the heads") || !require(divides(own, heads), "the heads"))
+    fail("found ", own, " heads of keys or values for ", heads, " of queries");
   Shape shape = x.shape();
   shape.insert(2, heads / x.size(1));
   return x.unsqueeze(2).expand(shape).reshape(with_size(x.shape(), 1, heads));
@@ -36,7 +37,8 @@ Tensor score_offsets(const Call& call, const Shape& scores, DType dtype) {
     const Tensor& mask = input_of_rank(call, 3, 1, 4);
     add(mask.dtype() == boolean ? hiding_all_but(mask) : mask.to(dtype));
     // From opset 24, a short mask hides the keys that it does not reach.
-    const bool is_short = call.opset >= 24 && sample(mask.size(-1)) < sample(keys);
+    const bool is_short = call.opset >= 24 && !try_to_unify(OpKind::Add, mask.size(-1), keys) &&
+                          require(at_most(mask.size(-1), keys), "the mask");
     require_input_within(call, 3, is_short ? with_size(scores, 3, mask.size(-1)) : scores);
     if (is_short) offsets = fitted(offsets, -1, keys, -INFINITY);
   }
@@ -79,9 +81,12 @@ Tensors attention(const Call& call) {
 Tensors rotary_embedding(const Call& call) {
   const Tensor& given = input_of_rank(call, 0, 3, 4);
   const Tensor x = given.dim() == 4 ? given : split_into_heads(call, given, "num_heads");
-  const int64_t wanted = bounded("rotary_embedding_dim", call.integer("rotary_embedding_dim", 0), 0, sample(x.size(3)));
+  const int64_t wanted = call.integer("rotary_embedding_dim", 0);
+  if (wanted < 0 || !require(at_most(wanted, x.size(3)), "rotary_embedding_dim"))
+    fail("found ", wanted, " for rotary_embedding_dim, expected 0 to ", x.size(3));
   const Dim rotated = wanted == 0 ? x.size(3) : wanted, half = rotated / 2;
-  if (sample(rotated) % 2 != 0) fail("found ", rotated, " features to rotate, expected an even number");
+  if (!require(divides(2, rotated), "a rotation of pairs"))
+    fail("found ", rotated, " features to rotate, expected an even number");
   const auto cached = [&](size_t index) {
     const Tensor rows = call.has_input(3) ? index_select(input_of_rank(call, index, 2), 0, input_of_rank(call, 3, 2))
                                           : input_of_rank(call, index, 3);

@@ -3,16 +3,18 @@
 namespace gradcast::detail::importing::layers {
 namespace {
 
-Ints kernel_of(const Settings& settings, const Tensor& weight) {
+void pin_kernel(const Tensor& weight) {
+  for (const Dim& size : spatial_sizes(weight)) pinned_size(size, "a convolution");
+}
+
+/// A size that is symbolic, and that the node does not name, is 1 here.
+Ints declared_kernel(const Settings& settings, const Tensor& weight) {
+  if (settings.has("kernel_shape")) pin_kernel(weight);
   Ints kernel;
-  for (const Dim& size : spatial_sizes(weight)) kernel.push_back(sample(size));
+  for (const Dim& size : spatial_sizes(weight)) kernel.push_back(constant_of(size).value_or(1));
   if (settings.integers("kernel_shape", kernel) != kernel)
     fail("kernel_shape is ", settings.integers("kernel_shape"), ", but the weight has shape ", weight.shape());
   return kernel;
-}
-
-void pin_kernel(const Tensor& weight) {
-  for (const Dim& size : spatial_sizes(weight)) pinned_size(size, "a convolution");
 }
 
 Tensors conv(const Call& call) { return {convolution(call, call[0], call[1], call.optional(2))}; }
@@ -25,10 +27,10 @@ Ints wanted_sizes(const Settings& settings, int rank) {
 }
 
 Tensors conv_transpose(const Call& call) {
-  Window window = window_of(call, kernel_of(call, call[1]));
+  pin_kernel(call[1]);
+  Window window = window_of(call, declared_kernel(call, call[1]));
   const int rank = window.rank();
   const Tensor &x = input_of_rank(call, 0, rank + 2), &weight = call[1], bias = call.optional(2);
-  pin_kernel(weight);
   const Ints extra = checked_list("output_padding", call.integers("output_padding", Ints(rank)), rank, 0);
   const Ints wanted = wanted_sizes(call, rank);
   Shape sizes, uncropped, untouched;
@@ -39,16 +41,16 @@ Tensors conv_transpose(const Call& call) {
     if (!wanted.empty() || pads_itself(call)) {
       size = wanted.empty() ? x.size(axis + 2) * stride : wanted[axis];
       const int64_t total = pinned_size(reached + extra[axis] - size, "output_shape");
-      window.pad_begin[axis] = sample(leading_share(call, std::max<int64_t>(total, 0)));
+      window.pad_begin[axis] = leading_share(call, std::max<int64_t>(total, 0)).value();
     }
     // The op reaches less than one stride beyond the last window. What lies further out gets the bias alone.
-    const int64_t beyond = sample(size - reached) + window.pad_begin[axis];
+    const int64_t beyond = pinned_size(size - reached, "output_shape") + window.pad_begin[axis];
     const int64_t rest = std::max<int64_t>(beyond - (stride - 1), 0);
     window.pad_end[axis] = std::max<int64_t>(-beyond, 0);
-    if (sample(size) - rest < 1 || sample(x.size(axis + 2)) < 1)
+    if (!require(at_least(x.size(axis + 2), 1), "the input") || !require(at_least(size - rest, 1), "the pads"))
       fail("nothing remains of axis ", axis + 2, " of ", x.shape(), " with the pads ", window.pad_begin);
     sizes.push_back(size - rest);
-    uncropped.push_back(sample(reached) + std::max<int64_t>(beyond, 0));
+    uncropped.push_back(reached + std::max<int64_t>(beyond, 0));
     untouched.insert(0, rest);
     untouched.insert(0, 0);
   }
@@ -68,7 +70,7 @@ Tensors col2im(const Call& call) {
   if (image.size() != window.rank()) fail("found an image of ", image, " for blocks of ", block);
   Shape padded, blocks;
   for (int axis = 0; axis < window.rank(); ++axis) {
-    bounded("the image's size", sample(image[axis]), 1);
+    require_between("the image's size", image[axis], 1);
     padded.push_back(image[axis] + (window.pad_begin[axis] + window.pad_end[axis]));
     blocks.push_back(maximum((padded[axis] - window.extent(axis)) / window.stride[axis] + 1, 0));
   }
@@ -98,8 +100,9 @@ constexpr Operator convolution_table[] = {
 }  // namespace
 
 Tensor convolution(const Settings& settings, const Tensor& x, const Tensor& weight, const Tensor& bias) {
-  const Sliding sliding(settings, x, kernel_of(settings, weight));
   if (pads_itself(settings)) pin_kernel(weight);
+  Sliding sliding(settings, x, declared_kernel(settings, weight));
+  sliding.window.kernel = kernel_of(weight);
   return run_op(OpKind::Conv, {sliding.padded(x, 0), weight, bias}, sliding.window);
 }
 

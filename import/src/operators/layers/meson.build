@@ -1,4 +1,4 @@
-import_sources += files(
+translation_sources += files(
   'attention.cpp',
   'convolutions.cpp',
   'losses.cpp',

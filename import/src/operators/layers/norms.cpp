@@ -17,7 +17,8 @@ Tensors layer_normalization(const Call& call) {
   const Shape sizes = normalized_sizes(call);
   const Tensor scale = at_least_float32(call[1]), bias = call.has_input(2) ? at_least_float32(call[2]) : Tensor();
   Tensor y;
-  if (sizes_of(scale) == samples(sizes) && (!bias.defined() || sizes_of(bias) == samples(sizes))) {
+  const auto is_whole = [&](const Tensor& values) { return try_to_unify(OpKind::LayerNorm, values.shape(), sizes); };
+  if (is_whole(scale) && (!bias.defined() || is_whole(bias))) {
     y = layer_norm(x, sizes, scale, bias, norm_epsilon(call));
   } else {
     require_input_within(call, 1, x.shape());

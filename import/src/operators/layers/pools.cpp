@@ -9,8 +9,6 @@ Sliding pool_sliding(const Call& call, bool pin = false) {
   return sliding;
 }
 
-Shape kernel_shape(const Window& window) { return Ints(window.kernel.begin(), window.kernel.end()); }
-
 // ONNX counts positions through the whole tensor, and within an image by rows or by columns.
 Tensor positions_of_maxima(const Tensor& x, const Window& window, bool by_columns) {
   const Shape image = spatial_sizes(x);
@@ -46,7 +44,7 @@ Tensor mean_with_zeros(const Tensor& x, Window window) {
   }
   const Shape kernel = kernel_shape(window);
   const Tensor planes = x.reshape(joined({x.size(0) * x.size(1), 1}, spatial_sizes(x)));
-  const Tensor filter = full(joined({1, 1}, kernel), 1 / static_cast<double>(sample(kernel.numel())), x.dtype());
+  const Tensor filter = full(joined({1, 1}, kernel), 1 / static_cast<double>(kernel.numel().value()), x.dtype());
   const Tensor means = run_op(OpKind::Conv, {planes, filter}, window);
   return means.reshape(joined({x.size(0), x.size(1)}, spatial_sizes(means)));
 }
@@ -96,14 +94,14 @@ Tensors max_unpool(const Call& call) {
   for (int axis = 0; axis < window.rank(); ++axis) {
     image.push_back((x.size(axis + 2) - 1) * window.stride[axis] +
                     (window.kernel[axis] - window.pad_begin[axis] - window.pad_end[axis]));
-    if (sample(image.back()) < 1) fail("nothing remains of axis ", axis + 2, " of ", x.shape());
+    if (!require(at_least(image.back(), 1), "the pads")) fail("nothing remains of axis ", axis + 2, " of ", x.shape());
   }
   require_proportionate(image, spatial_sizes(x));
   const Shape shape = joined({x.size(0), x.size(1)}, image), wanted = call.has_input(2) ? call.shape(2) : shape;
   if (wanted.size() != shape.size()) fail("found the output shape ", wanted, ", expected ", shape.size(), " axes");
   Tensor y = scatter(zeros({shape.numel()}, x.dtype()), 0, call[1].flatten(), x.flatten()).reshape(shape);
   for (int axis = 0; axis < shape.size(); ++axis) {
-    if (sample(wanted[axis]) < sample(shape[axis]))
+    if (!require(at_least(wanted[axis], shape[axis]), "the output shape"))
       fail("found the output shape ", wanted, ", expected at least ", shape);
     y = fitted(y, axis, wanted[axis]);
   }

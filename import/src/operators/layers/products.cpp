@@ -17,7 +17,7 @@ Tensors gemm(const Call& call) {
   const Tensor c = call.has_input(2) && beta != 0 ? scaled_by(call[2], beta) : Tensor();
   const bool transposed = call.flag("transB");
   if (transposed && alpha == 1 && is_floating_point(a.dtype()) &&
-      (!c.defined() || sizes_of(c) == Sizes{sizes_of(b)[0]}))
+      (!c.defined() || try_to_unify(OpKind::Linear, c.shape(), Shape{b.size(0)})))
     return {linear(a, b, c)};
   const Tensor product = scaled_by(matmul(a, transposed ? b.t() : b), alpha);
   if (!c.defined()) return {product};
@@ -27,7 +27,7 @@ Tensors gemm(const Call& call) {
 
 /// A scale or a zero point, of which there may be one for each entry along `axis` of a tensor with `rank` axes.
 Tensor per_entry(const Tensor& values, int axis, int rank) {
-  if (sample(values.numel()) == 1) return values.reshape({});
+  if (decide(equal(values.numel(), 1), "a scale that may be one number")) return values.reshape({});
   return values.dim() == 1 ? along_axis(values, axis_of(axis, rank), rank) : values;
 }
 
@@ -36,7 +36,7 @@ Tensor centred(const Call& call, size_t index, size_t zero_point, int axis, DTyp
   const Tensor x = call[index].to(dtype);
   if (!call.has_input(zero_point)) return x;
   const Tensor shifted = x - per_entry(call[zero_point], axis, x.dim()).to(dtype);
-  if (!(sizes_of(shifted) == sizes_of(x)))
+  if (!require_equal(OpKind::Sub, shifted.shape(), x.shape()))
     fail("found zero points of shape ", call[zero_point].shape(), " for an input of shape ", x.shape());
   return shifted;
 }

@@ -1,3 +1,4 @@
+#include "autograd/trace.h"
 #include "recurrent_cell.h"
 
 // RNN, GRU and LSTM: the fused op where they are what PyTorch defines, otherwise step by step, which fixes the length.
@@ -17,7 +18,7 @@ struct Direction {
       : cell(call, index), reverse(index == 1 || call.text("direction", "") == "reverse") {
     const int count = direction_count(call);
     const Dim hidden = input_of_rank(call, HiddenWeights, 3).size(2), span = hidden * cell.gates();
-    if (call.integer("hidden_size", sample(hidden)) != sample(hidden))
+    if (call.has("hidden_size") && !require_equal(OpKind::Recurrent, hidden, call.integer("hidden_size")))
       fail("hidden_size is ", call.integer("hidden_size"), ", but input 2 has shape ", call[HiddenWeights].shape());
     const auto own = [&](size_t input, const Shape& shape) {
       require_input_shape(call, input, joined({count}, shape));
@@ -65,9 +66,10 @@ RecurrentResult run_fused(const Direction& direction, Cell cell, const Tensor& x
 }
 
 // Past its length, a sequence keeps its state and gives zeros.
-RecurrentResult run_in_steps(const Direction& direction, const Tensor& x, const Tensor& lengths) {
+RecurrentResult run_in_steps(const Direction& direction, const Tensor& x, const Tensor& lengths, Budget& budget) {
   const int64_t steps =
       bounded("the length", pinned_size(x.size(0), "a recurrent layer written out step by step"), 1, 1 << 16);
+  if (Trace::active() != nullptr) budget.spend_on_recorded_steps(steps);
   const RecurrentWeights& weights = direction.weights;
   const Tensor from_input = linear(x, weights.weight_ih, weights.bias_ih);
   const Tensor bias = weights.bias_hh.defined() ? weights.bias_hh : zeros({from_input.size(2)}, x.dtype());
@@ -97,7 +99,7 @@ Tensors recurrent_layer(const Call& call) {
     const RecurrentResult result =
         cell && !call.has_input(Lengths) && !call.has_input(Peepholes)
             ? run_fused(direction, *cell, x, !call.has_input(FirstH) && !call.has_input(FirstC))
-            : run_in_steps(direction, x, call.optional(Lengths));
+            : run_in_steps(direction, x, call.optional(Lengths), call.known.budget);
     parts[0].push_back(result.output.unsqueeze(1));
     for (size_t part = 0; part < direction.state.size(); ++part)
       parts[part + 1].push_back(result.state.narrow(0, part, 1));

@@ -39,7 +39,9 @@ struct AxisTaps {
 };
 
 AxisTaps taps_along(const Dim& old_size, const AxisChange& change, const Resampling& how, DType dtype) {
-  const Tensor coordinates = source_coordinates(old_size, change, how);
+  Tensor coordinates = source_coordinates(old_size, change, how);
+  if (!can_rely_on(!change.is_idle))
+    coordinates = where(ge(change.is_idle.margin, 0), arange(change.size, coordinates.dtype()), coordinates);
   const auto clamped = [&](const Tensor& cells) { return clamp(cells.to(int64), 0, old_size - 1); };
   Tensor outside;
   // The margin keeps a last entry that rounding has pushed just over the edge.
@@ -62,12 +64,12 @@ AxisTaps taps_along(const Dim& old_size, const AxisChange& change, const Resampl
 
 // For fixed sizes the taps are constants, which neither a compiled step nor a file computes again.
 AxisTaps constant_or_traced_taps(const Dim& old_size, AxisChange change, const Resampling& how, DType dtype) {
-  const Dim from = current(old_size), to = current(change.size);
-  if (is_symbolic(from) || is_symbolic(to) || std::max(sample(from), sample(to)) > 1 << 16)
+  const std::optional<int64_t> from = constant_of(old_size), to = constant_of(change.size);
+  if (!from || !to || std::max(*from, *to) > 1 << 16 || !can_rely_on(!change.is_idle))
     return taps_along(old_size, change, how, dtype);
   const OutsideTrace outside;
-  change.size = to;
-  return taps_along(from, change, how, dtype);
+  change.size = *to;
+  return taps_along(*from, change, how, dtype);
 }
 
 }  // namespace
@@ -81,7 +83,7 @@ Tensor cubic_weight(const Tensor& distance, double a) {
 Resampled resample_axis(const Tensor& x, int axis, const AxisChange& change, const Resampling& how) {
   const AxisTaps taps = constant_or_traced_taps(x.size(axis), change, how, x.dtype());
   if (!taps.weights.defined()) return {index_select(x, axis, taps.cells), taps.outside};
-  const int64_t count = sample(taps.cells.size(0));
+  const int64_t count = taps.cells.size(0).value();
   if (count > 4) {
     Shape spread = taps.weights.shape();
     while (spread.size() <= x.dim() - axis) spread.push_back(1);

@@ -19,6 +19,8 @@ struct AxisChange {
   Dim size;
   std::optional<double> scale{};  ///< By default, the ratio of the sizes.
   double roi_start = 0, roi_end = 1;
+  /// Where this holds, no axis changes its size, and the result is the input whatever the scale.
+  Condition is_idle = below(0, 0);
 };
 
 struct Resampled {

@@ -67,18 +67,33 @@ Tensor resized(const Tensor& given, AxisChanges changes, const Resampling& how) 
     return change.scale.value_or(1) == 1 && change.roi_start == 0 && change.roi_end == 1 &&
            always_equal(change.size, given.size(entry.first));
   });
-  if (changes.empty()) return given;
+  // Runtimes copy the input if no axis changes its size, as a scale near 1 allows.
+  Condition is_idle = at_least(0, 0);
+  bool has_scale = false;
+  for (const auto& [axis, change] : changes) {
+    const bool crops = change.roi_start != 0 || change.roi_end != 1;
+    is_idle = crops ? below(0, 0) : is_idle && equal(change.size, given.size(axis));
+    has_scale = has_scale || change.scale.has_value();
+  }
+  if (can_rely_on(is_idle)) return given;
+  for (auto& [axis, change] : changes) {
+    if (has_scale) change.is_idle = is_idle;
+  }
   const bool keeps_type = how.mode == "nearest" || is_floating_point(given.dtype());
   Tensor x = keeps_type ? given : given.to(element_size(given.dtype()) > 2 ? float64 : float32);
   // Convolutions store channels last, and in that order whole cells are copied at once.
-  const bool by_cells = x.dim() > 2 && changes.begin()->first >= 2 && sample(x.size(1)) >= 8;
+  const bool by_cells = x.dim() > 2 && changes.begin()->first >= 2 && can_rely_on(at_least(x.size(1), 8));
   if (by_cells) x = with_channels_last(x);
   Tensor outside;
   for (auto entry = changes.rbegin(); entry != changes.rend(); ++entry) {
     const int axis = entry->first - (by_cells ? 1 : 0);
     const Dim& size = entry->second.size;
-    if (sample(size) < 1 || sample(x.size(axis)) < 1 || sample(size) / sample(x.size(axis)) > 1 << 20)
-      fail("cannot resize axis ", entry->first, " of ", given.shape(), " to ", size);
+    const auto complaint = [&] {
+      return message("cannot resize axis ", entry->first, " of ", given.shape(), " to ", size);
+    };
+    const Condition has_source = at_most(size, 0) || at_least(x.size(axis), 1);
+    if (!require(at_least(size, 0), "a resize") || !require(has_source, "a resize")) fail(complaint());
+    check_now(at_most(size / (1 << 20), x.size(axis)), complaint);
     const Resampled next = resample_axis(x, axis, entry->second, how);
     x = next.values;
     if (!next.outside.defined()) continue;
@@ -109,7 +124,9 @@ Tensors upsample(const Call& call) {
 
 Tensors resize(const Call& call) {
   if (call.opset < 11) return upsample(call);
-  const auto is_given = [&](size_t index) { return call.has_input(index) && sample(call[index].numel()) > 0; };
+  const auto is_given = [&](size_t index) {
+    return call.has_input(index) && decide(at_least(call[index].numel(), 1), "an input that may be left out");
+  };
   if (is_given(2) == is_given(3)) fail("expected either scales or sizes");
   AxisChanges changes = is_given(2) ? changes_by_scales(call, call.numbers(2)) : changes_by_sizes(call, call.dims(3));
   const Resampling how{call.text("mode", "nearest"),

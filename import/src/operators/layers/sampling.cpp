@@ -38,7 +38,8 @@ Taps taps_around(const Tensor& coordinates, const Dim& size, const PointReading&
 /// The weighted cells, each [points..., channels], whose sum is `x` at the points. `images` says which image of the
 /// batch a point lies in, and `coordinates` has a tensor for each spatial axis; all of these broadcast.
 Tensors terms_at(const Tensor& x, const Tensor& images, const Tensors& coordinates, const PointReading& how) {
-  if (sample(spatial_sizes(x).numel()) == 0) fail("cannot read from the empty images of ", x.shape());
+  if (!require(at_least(spatial_sizes(x).numel(), 1), "reading from an image"))
+    fail("cannot read from the empty images of ", x.shape());
   Taps corners{{images, scalar(1, x.dtype())}};
   for (const int axis : spatial_axes(x)) {
     Taps finer;
@@ -112,7 +113,8 @@ struct RegionSamples {
     count = ratio > 0 ? full_like(bin, ratio) : ceil(bin).detach();
     // Without a ratio, the widest region decides how many samples there are; the others use the first few.
     double most = std::max<double>(static_cast<double>(ratio), 1);
-    if (ratio == 0 && sample(count.numel()) > 0) most = std::max(call.known.numbers(max(count))[0], 1.0);
+    if (ratio == 0 && decide(at_least(count.numel(), 1), "the widest region"))
+      most = std::max(call.known.numbers(max(count))[0], 1.0);
     if (!(most <= 1024)) fail("a region needs ", most, " samples in each bin, expected at most 1024");
     const Tensor steps = arange(static_cast<int64_t>(most), bin.dtype());
     used = steps < count;

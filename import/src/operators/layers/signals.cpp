@@ -35,7 +35,7 @@ Tensors dft(const Call& call) {
   const Tensor x = given.transpose(axis, -2);
   const bool inverse = call.flag("inverse"), onesided = call.flag("onesided");
   const Dim length = call.has_input(1) ? call.dim(1) : inverse && onesided ? (x.size(-2) - 1) * 2 : x.size(-2);
-  bounded("the length", sample(length), 1, longest_signal);
+  require_between("the length", length, 1, longest_signal);
   if (!inverse) return {forward_transform(fitted(x, -2, length), onesided).transpose(axis, -2)};
   const Tensor spectrum = is_complex(x) ? x : fitted(x, -1, 2);
   if (onesided) return {irfft(spectrum, length).unsqueeze(-1).transpose(axis, -2)};
@@ -47,7 +47,8 @@ Tensors short_time_transform(const Call& call) {
   const Tensor signal = input_of_rank(call, 0, 2, 3).dim() == 2 ? call[0].unsqueeze(2) : call[0];
   const int64_t hop = bounded("the frame step", call.dim(1).value(), 1, longest_signal);
   const Dim length = call.has_input(3) ? call.dim(3) : call.has_input(2) ? call[2].numel() : signal.size(1);
-  bounded("the frame length", sample(length), 1, sample(signal.size(1)));
+  if (!require(at_least(length, 1), "a frame") || !require(at_most(length, signal.size(1)), "a frame"))
+    fail("found ", length, " for the frame length, expected 1 to ", signal.size(1));
   const Tensor starts = arange((signal.size(1) - length) / hop + 1) * hop;
   Tensor frames = index_select(signal, 1, starts.unsqueeze(1) + arange(length));
   if (call.has_input(2)) {
@@ -59,7 +60,7 @@ Tensors short_time_transform(const Call& call) {
 
 Tensors cosine_sum_window(const Call& call, double constant, double first, double second) {
   const Dim size = call.dim(0), period = call.flag("periodic", true) ? size : size - 1;
-  bounded("the size", sample(size), 0, longest_signal);
+  require_between("the size", size, 0, longest_signal);
   const Tensor angles = arange(size, float32) * (2 * std::numbers::pi) / period;
   const Tensor window = constant - first * cos(angles);
   return {(second == 0 ? window : window + second * cos(2 * angles)).to(call.dtype("output_datatype", float32))};

@@ -34,13 +34,10 @@ Dim leading_share(const Settings& settings, const Dim& total) {
 }
 
 void require_proportionate(const Shape& padded, const Shape& image) {
-  const auto cells = [](const Shape& shape) {
-    double count = 1;
-    for (const Dim& size : shape) count *= static_cast<double>(sample(size));
-    return count;
+  const auto complaint = [&] {
+    return message("the window's settings make an image of ", padded, " from one of ", image, ", which is too large");
   };
-  if (cells(padded) > 0x1p24 + 4096 * cells(image))
-    fail("the window's settings make an image of ", padded, " from one of ", image, ", which is too large");
+  check_now(at_most(padded.numel() / 4096, 4096 + image.numel()), complaint);
 }
 
 Sliding::Sliding(const Settings& settings, const Tensor& x, const Ints& kernel, bool pin)
@@ -59,21 +56,19 @@ Sliding::Sliding(const Settings& settings, const Tensor& x, const Ints& kernel, 
       after = total - before;
       begin = end = 0;
       if (pin || !is_dynamic(total)) {
-        pinned_size(total, "auto_pad");
-        begin = sample(std::exchange(before, 0));
-        end = sample(std::exchange(after, 0));
+        begin = pinned_size(std::exchange(before, 0), "auto_pad");
+        end = pinned_size(std::exchange(after, 0), "auto_pad");
       }
     } else if (settings.flag("ceil_mode")) {
       // Rounding up is more padding at the end, but never so much that a window starts in it.
       overhang[axis] = std::max<int64_t>(std::min(stride - 1, extent - 1 - end), 0);
-      const int64_t spare = sample(size) + begin + end + overhang[axis] - extent;
-      if (!is_symbolic(current(size)) && spare >= 0)
-        overhang[axis] = std::max<int64_t>(overhang[axis] - spare % stride, 0);
+      const std::optional<int64_t> spare = constant_of(size + (begin + end + overhang[axis] - extent));
+      if (spare >= 0) overhang[axis] = std::max<int64_t>(overhang[axis] - *spare % stride, 0);
       end += overhang[axis];
     }
     amounts.push_back(before);
     amounts.push_back(after);
-    padded_sizes.insert(0, sample(size + before + after) + begin + end);
+    padded_sizes.insert(0, size + before + after + (begin + end));
   }
   if (!is_symbolic(amounts)) amounts.clear();
   require_proportionate(padded_sizes, spatial_sizes(x));

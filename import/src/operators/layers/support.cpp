@@ -17,11 +17,10 @@ void require_input_shape(const Call& call, size_t index, const Shape& shape) {
 }
 
 void require_input_within(const Call& call, size_t index, const Shape& shape) {
-  const Sizes& sizes = sizes_of(call[index]);
+  const Shape sizes = call[index].shape();
   bool fits = sizes.size() <= shape.size();
   for (int from_end = 1; fits && from_end <= sizes.size(); ++from_end) {
-    const int64_t size = sizes[sizes.size() - from_end];
-    fits = size == 1 || size == sample(shape[shape.size() - from_end]);
+    fits = require_broadcasts_to(OpKind::Expand, sizes[sizes.size() - from_end], shape[shape.size() - from_end]);
   }
   if (!fits) fail("input ", index, " has shape ", call[index].shape(), ", expected it to broadcast to ", shape);
 }
@@ -29,6 +28,12 @@ void require_input_within(const Call& call, size_t index, const Shape& shape) {
 int64_t bounded(std::string_view what, int64_t value, int64_t least, int64_t most) {
   if (value < least || value > most) fail("found ", value, " for ", what, ", expected ", least, " to ", most);
   return value;
+}
+
+void require_between(const char* what, const Dim& size, int64_t least, int64_t most) {
+  const auto complaint = [&] { return message("found ", size, " for ", what, ", expected ", least, " to ", most); };
+  if (!require(at_least(size, least), what)) fail(complaint());
+  check_now(at_most(size, most), complaint);
 }
 
 std::string unless_among(const Settings& settings, std::string_view name,

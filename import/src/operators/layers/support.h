@@ -23,13 +23,15 @@ void require_input_within(const Call& call, size_t index, const Shape& shape);
 /// `value`, known to the user as `what`, which must lie between `least` and `most`.
 int64_t bounded(std::string_view what, int64_t value, int64_t least, int64_t most = int64_t{1} << 20);
 
+/// The same for a size. The upper limit protects this process, and so is no condition of a file.
+void require_between(const char* what, const Dim& size, int64_t least, int64_t most = int64_t{1} << 20);
+
 /// A refusal, unless the attribute is absent or one of `known`.
 std::string unless_among(const Settings& settings, std::string_view name,
                          std::initializer_list<std::string_view> known);
 
 /// The axes after batch and channels.
 Axes spatial_axes(const Tensor& x);
-inline Shape spatial_sizes(const Tensor& x) { return part_of(x.shape(), 2, x.dim()); }
 Tensor with_channels_last(const Tensor& x);
 Tensor with_channels_second(const Tensor& x);
 

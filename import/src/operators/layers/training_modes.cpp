@@ -36,7 +36,7 @@ Tensors batch_normalization(const Call& call) {
   }
 
   const Dim count = with_size(x.shape(), 1, 1).numel();
-  if (sample(count) < (call.modes.batch_norm ? 2 : 1))
+  if (!require(at_least(count, call.modes.batch_norm ? 2 : 1), "batch statistics"))
     fail("training needs more than one value per channel, but the input has shape ", given.shape());
   const Outputs batch = run_op_outputs(OpKind::BatchNormTraining, {x, values(1), values(2)}, eps);
   Tensors outputs{restored(batch[0])};

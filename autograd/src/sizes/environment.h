@@ -1,0 +1,79 @@
+#pragma once
+
+#include <mutex>
+
+#include "autograd/samples.h"
+#include "simplify.h"
+
+namespace gradcast::detail {
+
+/// What ops have learnt about the symbols of one recording: a trace, or marked inputs that have met. It lives as long
+/// as any of its sizes, and no other recording sees it.
+class ShapeEnvironment {
+ public:
+  /// A condition that was not proved, and so has to be checked.
+  struct Entry {
+    Polynomial margin;
+    ConditionKind kind;
+    std::string reason;
+    uint64_t sequence;  ///< Only nodes with a later one can rest on it.
+  };
+
+  /// The environment that holds for both sizes, of which one is symbolic. Two that meet become one.
+  static std::shared_ptr<ShapeEnvironment> of(const Dim& a, const Dim& b = {});
+
+  const Facts& facts() const { return facts_; }
+  /// In the order of recording. Each may rest on those before it.
+  const std::vector<Entry>& entries() const { return entries_; }
+
+  /// The expression with each bound symbol replaced.
+  Polynomial resolved(const Polynomial& polynomial);
+  /// What a symbol stands for, or null if it stands for itself.
+  const Polynomial* binding_of(const Atom& symbol) const;
+  /// Why a symbol no longer stands for itself.
+  std::string binding_reason(const Atom& symbol) const;
+
+  /// From now on, the symbol stands for `value`.
+  void bind(const AtomPtr& symbol, const Polynomial& value, std::string_view reason);
+  /// Binds each of the expression's symbols to its sample.
+  void pin(const Polynomial& polynomial, std::string_view reason);
+  /// `margin` must not be negative at the samples.
+  void record(const Polynomial& margin, ConditionKind kind, Reason reason);
+
+ private:
+  struct Binding {
+    Polynomial value;
+    std::string reason;
+  };
+
+  void absorb(ShapeEnvironment& other);
+
+  Facts facts_;
+  std::vector<Entry> entries_;
+  std::unordered_map<uint64_t, Binding> bindings_;
+  Substitution resolution_;  ///< Holds until the next binding.
+  std::shared_ptr<ShapeEnvironment> absorbed_by_;
+  int members_ = 1;  ///< How many environments have become this one.
+};
+
+/// What a symbolic `Dim` points to. Polynomials do not own their environment, which owns polynomials.
+struct SizeExpression {
+  Polynomial polynomial;
+  std::shared_ptr<ShapeEnvironment> environment;
+};
+
+/// Threads may share a marked input, and with it an environment. Plain sizes need no lock.
+[[nodiscard]] std::unique_lock<std::recursive_mutex> lock_environments();
+
+inline Polynomial polynomial_of(const Dim& size) {
+  const SizeExpression* expression = DimAccess::expression(size);
+  return expression == nullptr ? Polynomial(sample(size)) : expression->polynomial;
+}
+
+/// The size's expression after all bindings.
+Polynomial resolved(const Dim& size);
+
+/// The size that is `sample` at present, and `polynomial` everywhere.
+Dim dim_of(int64_t sample, const Polynomial& polynomial, std::shared_ptr<ShapeEnvironment> environment);
+
+}  // namespace gradcast::detail

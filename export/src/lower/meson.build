@@ -1,0 +1,15 @@
+lowering_sources = files(
+  'elementwise.cpp',
+  'graph.cpp',
+  'index.cpp',
+  'layers.cpp',
+  'recurrent.cpp',
+  'reduce.cpp',
+  'registry.cpp',
+  'size_checks.cpp',
+  'source.cpp',
+  'spectral.cpp',
+  'stand_in_types.cpp',
+  'view.cpp',
+  'window.cpp',
+)

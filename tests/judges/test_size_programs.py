@@ -1,0 +1,77 @@
+"""Files that compute with sizes must be the same function after `gradcast optimize`, far from the traced size too."""
+
+import os
+import subprocess
+
+import numpy as np
+import onnx
+import onnxruntime as ort
+import pytest
+from claims import BUILD
+from onnx_claims import RUN_ERRORS, assert_stopped_by_guard, listed_guards, session_for
+from size_programs import random_model, signal
+
+FIRST = int(os.environ.get("GRADCAST_FIRST_SIZE_PROGRAM", "0"))
+SEEDS = range(FIRST, FIRST + int(os.environ.get("GRADCAST_SIZE_PROGRAMS", "150")))
+LENGTHS = [1, 2, 3, 4, 5, 7, 8, 9, 12, 16, 17, 23, 31, 40, 101]
+PLAIN = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
+
+
+def result_of(session, length):
+    """The output, or None where the model does not run."""
+    try:
+        return session.run(None, {"x": signal(length)})[0]
+    except RUN_ERRORS:
+        return None
+
+
+def runs(model, length):
+    try:
+        result = result_of(session_for(model, PLAIN), length)
+    except RUN_ERRORS:
+        return False
+    return result is not None and 0 < result.size < 600
+
+
+def tool(*arguments):
+    return subprocess.run([BUILD / "gradcast", *map(str, arguments)], capture_output=True, text=True, check=False)
+
+
+def eager_result(folder, length):
+    np.save(folder / "x.npy", signal(length))
+    ran = tool("run", folder / "in.onnx", "--input", folder / "x.npy", "--output", folder / "y.npy")
+    assert ran.returncode in (0, 1), ran.stderr
+    return np.load(folder / "y.npy") if ran.returncode == 0 else None
+
+
+def is_same(found, expected):
+    return expected is not None and found.shape == expected.shape and np.allclose(found, expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_optimize_keeps_the_function(seed, tmp_path):
+    model, traced = random_model(seed, runs)
+    onnx.save(model, tmp_path / "in.onnx")
+    original = session_for(model, PLAIN)
+    optimized = tool("optimize", tmp_path / "in.onnx", tmp_path / "out.onnx", "--size", f"n={traced}")
+    if optimized.returncode != 0:
+        assert "is dynamic, but was fixed at" in optimized.stderr
+        assert is_same(eager_result(tmp_path, traced), result_of(original, traced))
+        return
+    written = onnx.load(tmp_path / "out.onnx")
+    onnx.checker.check_model(written, full_check=True)
+    assert all(f"warning: the file runs only where {guard}" in optimized.stderr for guard in listed_guards(written))
+    session = session_for(written)
+    for length in [traced, *LENGTHS]:
+        expected, feeds = result_of(original, length), {"x": signal(length)}
+        try:
+            found = session.run(None, feeds)[0]
+        except RUN_ERRORS as error:
+            if expected is not None:
+                assert_stopped_by_guard(written, feeds, error)
+            continue
+        if expected is not None:
+            assert is_same(found, expected), f"ONNX Runtime differs at {length}"
+        # gradcast runs some sizes that ONNX Runtime refuses.
+        if expected is None or length == LENGTHS[seed % len(LENGTHS)]:
+            assert is_same(found, eager_result(tmp_path, length)), f"eager differs at {length}"
