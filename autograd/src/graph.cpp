@@ -73,7 +73,9 @@ class GraphBuilder {
 
   void add_node(const Tensor& tensor, const Node* user) {
     const Node& node = node_of(tensor);
-    if (node.history != Lineage::Whole) {
+    // A function's inputs are its arguments, so a detached tensor that it has captured is just a constant.
+    const bool is_captured = inputs_are_given_ && node.history == Lineage::Cut;
+    if (node.history != Lineage::Whole && !is_captured) {
       fail(user == nullptr ? "the output" : message("an input of ", user->kind), " (shape ", tensor.shape(),
            ") had its history ", node.history == Lineage::Freed ? "freed by backward" : "cut by detach() or NoGrad",
            ", so how it was computed is lost; mark it with as_input(), keep it in a Buffer, or export the module");

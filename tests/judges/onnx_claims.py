@@ -12,8 +12,8 @@ OPTIMIZER_LEVELS = [ort.GraphOptimizationLevel.ORT_DISABLE_ALL, ort.GraphOptimiz
 
 RUN_ERRORS = (ort_errors.Fail, ort_errors.InvalidArgument, ort_errors.RuntimeException)
 
-# On empty tensors, ONNX Runtime 1.24 refuses these, crashes in them, or gives zeros or stale memory. Only gradcast's own
-# loader, in the C++ test, checks a result of such a file for an empty input.
+# On empty tensors, ONNX Runtime 1.24 refuses these, crashes in them, or gives zeros or stale memory. Only gradcast's
+# own loader, in the C++ test, checks a result of such a file for an empty input.
 BROKEN_WHEN_EMPTY = {"GRU", "GlobalAveragePool", "LSTM", "LayerNormalization", "MatMul", "RNN", "ReduceMean", "TopK"}
 
 

@@ -48,14 +48,24 @@ def is_same(found, expected):
     return expected is not None and found.shape == expected.shape and np.allclose(found, expected, atol=1e-4)
 
 
+@pytest.fixture(scope="module")
+def pinned():
+    """The seeds that are refused for needing one particular length, which must be few."""
+    seeds = []
+    yield seeds
+    print(f"{len(seeds)} of {len(SEEDS)} programs are pinned")
+    assert len(seeds) <= len(SEEDS) // 10 + 1
+
+
 @pytest.mark.parametrize("seed", SEEDS)
-def test_optimize_keeps_the_function(seed, tmp_path):
+def test_optimize_keeps_the_function(seed, pinned, tmp_path):
     model, traced = random_model(seed, runs)
     onnx.save(model, tmp_path / "in.onnx")
     original = session_for(model, PLAIN)
     optimized = tool("optimize", tmp_path / "in.onnx", tmp_path / "out.onnx", "--size", f"n={traced}")
     if optimized.returncode != 0:
         assert "is dynamic, but was fixed at" in optimized.stderr
+        pinned.append(seed)
         assert is_same(eager_result(tmp_path, traced), result_of(original, traced))
         return
     written = onnx.load(tmp_path / "out.onnx")

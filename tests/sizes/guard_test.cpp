@@ -130,10 +130,8 @@ TEST_CASE("what is done with a live output afterwards is no part of its file") {
   CHECK_SAME(Model(to_onnx(y))(ones({1, 3})), ones({1, 3}));
 }
 
-TEST_CASE("a runner takes a captured tensor as a constant, however it was made") {
+TEST_CASE("a captured tensor is a constant, also if it was detached") {
   const Parameter weight(ones({1}));
   const Tensor doubled = (weight * 2).detach();
-  const std::vector<RunnerInput> specs{{counting(2)}};
-  Runner runner([&](const Tensor& x) { return x * doubled; }, specs);
-  CHECK_SAME(run_on(runner, specs, {counting(2)}, {float32})[0], signal_of({2, 4}));
+  Traced([&](const Tensor& x) { return x * doubled; }, 4).check(2, signal_of({2, 4}));
 }
