@@ -1,3 +1,4 @@
 sources = files('allocations.cpp', 'compile_test.cpp', 'runner_test.cpp')
+cases = op_rows
 has_native_cases = false
 link_args = ['-Wl,--wrap=malloc,--wrap=_Znwm,--wrap=pthread_mutex_lock']

@@ -1,6 +1,7 @@
 #include <gradcast/nn.h>
 #include <gradcast/runner.h>
 
+#include "../op_table/checks.h"
 #include "allocations.h"
 #include "testing.h"
 
@@ -29,11 +30,42 @@ TEST_CASE("a runner streams a GRU in blocks of any size, without allocating or l
   CHECK(calls.allocations == 0);
   CHECK(calls.locks == 0);
   CHECK_CLOSE(tensor(samples, {136, 1, 1}), expected);
-  CHECK(calls_during([&] {
-          process(signal, zeros({1, 1, 16}));
-        }).locks +
-            calls_during([] { randn({9}); }).allocations >
-        0);
+}
+
+TEST_CASE("the counters see allocations and locks") {
+  CHECK(calls_during([] { randn({9}); }).allocations > 0);
+  const Dim batch = ones({2}).as_input("x").size(0);
+  CHECK(calls_during([&] { (void)(batch + 1); }).locks > 0);
+}
+
+TEST_CASE("a runner neither allocates nor locks, on any row of the op table") {
+  for_each_row([](const OpCase& row) {
+    if (!row.real_time) return;
+    const Tensors largest = inputs_for(row, float32, 1);
+    std::vector<RunnerInput> specs;
+    specs.reserve(largest.size());
+    for (size_t i = 0; i < largest.size(); ++i) specs.push_back({largest[i], dynamic_axes_of(row.inputs[i])});
+    Runner runner(values_and_gradients(row), specs);
+    for (const int size_set : {0, 1}) {
+      const Tensors inputs = inputs_for(row, float32, size_set);
+      Tensors outputs;
+      std::vector<const void*> sources;
+      std::vector<void*> targets;
+      for (const Tensor& input : inputs) sources.push_back(detail::view_of(input).data);
+      for (const Tensor& expected : values_and_gradients(row)(inputs)) {
+        outputs.push_back(detail::uninitialized(expected.dtype(), expected.shape()));
+        targets.push_back(detail::view_of(outputs.back()).data);
+      }
+      const Calls calls = calls_during([&] {
+        for (size_t i = 0; i < inputs.size(); ++i) {
+          for (const DynamicAxis& axis : specs[i].dynamic) runner.resize(axis.name, inputs[i].size(axis.axis).value());
+        }
+        runner.run(sources, targets);
+      });
+      CHECK(calls.allocations == 0);
+      CHECK(calls.locks == 0);
+    }
+  });
 }
 
 TEST_CASE("a runner refuses what it cannot do") {
