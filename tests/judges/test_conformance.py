@@ -35,5 +35,5 @@ def test_totals():
 
 def test_the_manual_states_the_totals():
     manual = " ".join((ROOT / "docs/import.md").read_text().split())
-    for suite in ["node", "pytorch-converted", "pytorch-operator"]:
+    for suite in COUNTS:
         assert "{:,} of {:,}".format(*COUNTS[suite]) in manual, suite

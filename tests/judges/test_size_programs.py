@@ -38,14 +38,18 @@ def tool(*arguments):
 
 
 def eager_result(folder, length):
+    """The output, or the error."""
     np.save(folder / "x.npy", signal(length))
     ran = tool("run", folder / "in.onnx", "--input", folder / "x.npy", "--output", folder / "y.npy")
     assert ran.returncode in (0, 1), ran.stderr
-    return np.load(folder / "y.npy") if ran.returncode == 0 else None
+    return np.load(folder / "y.npy") if ran.returncode == 0 else ran.stderr
 
 
 def is_same(found, expected):
-    return expected is not None and found.shape == expected.shape and np.allclose(found, expected, atol=1e-4)
+    if not isinstance(expected, np.ndarray) or found.shape != expected.shape:
+        return False
+    # ONNX Runtime rounds a resize's coordinates to float32, which shows beside a large step in the signal.
+    return np.allclose(found, expected, atol=1e-4 + 1e-5 * np.abs(expected).max(initial=0))
 
 
 @pytest.fixture(scope="module")
@@ -84,4 +88,7 @@ def test_optimize_keeps_the_function(seed, pinned, tmp_path):
             assert is_same(found, expected), f"ONNX Runtime differs at {length}"
         # gradcast runs some sizes that ONNX Runtime refuses.
         if expected is None or length == LENGTHS[seed % len(LENGTHS)]:
-            assert is_same(found, eager_result(tmp_path, length)), f"eager differs at {length}"
+            eager = eager_result(tmp_path, length)
+            # A file need not refuse a -1 beside an empty axis.
+            if found.size > 0 or "in place of -1 gives 0 elements" not in str(eager):
+                assert is_same(found, eager), f"eager differs at {length}"

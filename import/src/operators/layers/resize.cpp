@@ -72,7 +72,8 @@ Tensor resized(const Tensor& given, AxisChanges changes, const Resampling& how) 
   bool has_scale = false;
   for (const auto& [axis, change] : changes) {
     const bool crops = change.roi_start != 0 || change.roi_end != 1;
-    is_idle = crops ? below(0, 0) : is_idle && equal(change.size, given.size(axis));
+    const bool is_near_one = !change.scale || (*change.scale >= 1 && *change.scale < 2);
+    is_idle = crops || !is_near_one ? below(0, 0) : is_idle && equal(change.size, given.size(axis));
     has_scale = has_scale || change.scale.has_value();
   }
   if (can_rely_on(is_idle)) return given;
@@ -91,7 +92,8 @@ Tensor resized(const Tensor& given, AxisChanges changes, const Resampling& how) 
     const auto complaint = [&] {
       return message("cannot resize axis ", entry->first, " of ", given.shape(), " to ", size);
     };
-    const Condition has_source = at_most(size, 0) || at_least(x.size(axis), 1);
+    // A scale makes nothing of nothing.
+    const Condition has_source = entry->second.scale ? at_least(0, 0) : at_most(size, 0) || at_least(x.size(axis), 1);
     if (!require(at_least(size, 0), "a resize") || !require(has_source, "a resize")) fail(complaint());
     check_now(at_most(size / (1 << 20), x.size(axis)), complaint);
     const Resampled next = resample_axis(x, axis, entry->second, how);
