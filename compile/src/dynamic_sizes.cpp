@@ -41,6 +41,7 @@ void DynamicSizes::find_largest_results() {
   const std::vector<int64_t> at_largest = largest_results_ = results_;
   double tries_left = std::max(most_instructions / static_cast<double>(results_.size() + 1), 1024.0);
   std::vector<Axis> axes;
+  axes.reserve(axes_.size());
   for (const auto& [name, axis] : axes_) axes.push_back(axis);
   std::sort(axes.begin(), axes.end(), [](const Axis& a, const Axis& b) { return a.largest < b.largest; });
   std::vector<int64_t> counts;

@@ -19,6 +19,7 @@ void require_fit(const ValueSpec& spec, const Tensor& given) {
   const std::vector<AxisSpec>& axes = *spec.shape;
   const auto complaint = [&](bool about_batch) {
     std::vector<std::string> expected;
+    expected.reserve(axes.size());
     for (const AxisSpec& axis : axes) expected.push_back(axis.name.empty() ? message(axis.size) : axis.name);
     return message("input '", spec.name, "' has shape ", given.shape(), ", expected ", expected,
                    about_batch ? "; dynamic_batch (--dynamic-batch) frees a fixed batch size" : "");
