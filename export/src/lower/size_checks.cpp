@@ -8,6 +8,15 @@
 namespace gradcast::detail::onnx {
 namespace {
 
+// A stack of convolutions refuses a short input, and so stays a plain file. Not so with a weight's gradient, which ONNX
+// Runtime may start first, and never finishes with an empty kernel.
+bool fails_by_itself(const Graph& graph, const std::vector<SizeCondition>& conditions) {
+  const auto is_of_window = [](const SizeCondition& condition) { return condition.kind == ConditionKind::Window; };
+  const auto is_weight_gradient = [](const Graph::Op& op) { return op.kind == OpKind::ConvWeightGrad; };
+  return std::all_of(conditions.begin(), conditions.end(), is_of_window) &&
+         std::none_of(graph.ops.begin(), graph.ops.end(), is_weight_gradient);
+}
+
 Name checked_zero(ModelBuilder& model, const std::vector<SizeCondition>& conditions) {
   Name zero = model.ints({0});
   for (const SizeCondition& condition : conditions) {
@@ -29,9 +38,7 @@ Name after_checks(ModelBuilder& model, const Name& x, const ValueType& type, con
 
 std::string add_size_checks(ModelBuilder& model, const Graph& graph, Names& outputs) {
   const std::vector<SizeCondition> conditions = conditions_of(graph);
-  // A plain stack of convolutions fails by itself, and so stays a plain file.
-  const auto is_of_window = [](const SizeCondition& condition) { return condition.kind == ConditionKind::Window; };
-  if (std::all_of(conditions.begin(), conditions.end(), is_of_window)) return "";
+  if (conditions.empty() || fails_by_itself(graph, conditions)) return "";
 
   const auto is_checked = [&](const Dim& size) {
     const auto concerns_it = [&](const SizeCondition& condition) { return depends_on(condition.margin, size); };
