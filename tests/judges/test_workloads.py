@@ -3,6 +3,7 @@
 With -s, deviations are printed.
 """
 
+import copy
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -55,7 +56,10 @@ def run(request, tmp_path_factory):
     save_file(model.state_dict(), folder / "start.safetensors")
     save_file({"inputs": inputs, "targets": targets, "unseen": unseen}, folder / "batches.safetensors")
     subprocess.run([BUILD / "tests/workloads/train_workload", name, folder], check=True)
-    gradients, losses = train_in_pytorch(model, batches)
+    # In float32, rounding flips a few ReLUs, and which ones depends on PyTorch's kernels for this processor.
+    wide_batch = [part.double() if part.is_floating_point() else part for part in batches[0]]
+    gradients, _ = train_in_pytorch(copy.deepcopy(model).double(), [wide_batch])
+    _, losses = train_in_pytorch(model, batches)
     return SimpleNamespace(
         name=name,
         folder=folder,
