@@ -1,5 +1,6 @@
 #include <gradcast/nn/recurrent.h>
 
+#include "autograd/sizes.h"
 #include "default_init.h"
 #include "kernels/message.h"
 #include "recurrent_support.h"
